@@ -1,0 +1,33 @@
+# T-CVAE sized for two CPU cores. docs/training.md explains every setting.
+architecture: tcvae
+vocabulary: { kind: subword, size: 8000 }
+longestInput: 48
+longestOutput: 48
+model:
+  layers: 2
+  width: 256
+  heads: 4
+  feedForwardWidth: 512
+  latentWidth: 32
+  wordWidth: 256
+  segmentWidth: 32
+  positionWidth: 64
+  positionScale: 0.2
+  tieEmbeddings: true
+loss:
+  dropout: 0
+  klWeight: 1
+  klFrom: 0
+  klFullAt: 25%
+  klFloor: 2
+training:
+  epochs: 8
+  batchSize: 128
+  direction: random
+  learningRate: 1.5e-3
+  warmup: 3%
+  decay: linear
+  beta2: 0.99
+  weightDecay: 0.05
+  clip: 3
+  selectBy: ibleu

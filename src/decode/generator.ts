@@ -1,0 +1,140 @@
+import { z } from "zod";
+import { Random } from "../tensor/random.js";
+import type { Tokenizer } from "../text/tokenizer.js";
+import { paddedLength } from "../text/tokens.js";
+import { restoreCase } from "../text/words.js";
+import { beamSearch } from "./beam.js";
+import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
+import { type Network, PADDING_STEP } from "./network.js";
+import { decodeStepwise, likeliest, sampleToken } from "./stepwise.js";
+
+export const WIDEST_BEAM = 50;
+const ROWS_PER_BATCH = 128;
+
+export const searchSettings = {
+  seed: z.int().nonnegative().default(0),
+  decoder: z.enum(["greedy", "beam", "sample"]).default("greedy"),
+  beam: z.int().min(1).max(WIDEST_BEAM).default(5),
+};
+export type SearchSettings = z.infer<z.ZodObject<typeof searchSettings>>;
+
+/** In tokens, without markers. */
+export interface Limits {
+  longestInput: number;
+  longestOutput: number;
+}
+
+/** How many positions a model with these limits may be shown. */
+export function positionsFor({ longestInput, longestOutput }: Limits): number {
+  return Math.max(longestInput, longestOutput) + 2 + PADDING_STEP;
+}
+
+export interface Candidate {
+  text: string;
+  /** The mean log-probability of its tokens. */
+  fluency: number;
+  /** False when it was cut off at the length limit. */
+  finished: boolean;
+}
+
+/** One latent to draw for one text. Its randomness comes from `key` alone. */
+export interface Draw {
+  text: string;
+  key: (string | number)[];
+}
+
+export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
+  signal?: AbortSignal;
+}
+
+/** Runs `work` on batches of items that share a bucket, and gives the results in the items' order. */
+async function inBuckets<Item, Result>(
+  items: Item[],
+  bucketOf: (item: Item) => string | number,
+  size: number,
+  work: (batch: Item[]) => Promise<Result[]>,
+): Promise<Result[]> {
+  const buckets = new Map<string | number, number[]>();
+  for (const [index, item] of items.entries()) {
+    const bucket = bucketOf(item);
+    if (!buckets.get(bucket)?.push(index)) buckets.set(bucket, [index]);
+  }
+  const results = new Array<Result>(items.length);
+  for (const indices of buckets.values()) {
+    for (let start = 0; start < indices.length; start += size) {
+      const batch = indices.slice(start, start + size);
+      const done = await work(batch.map((index) => items[index]));
+      for (const [place, index] of batch.entries()) results[index] = done[place];
+    }
+  }
+  return results;
+}
+
+/** Text in, text out: a network with its tokenizer. It checks and ranks nothing. */
+export class Generator {
+  constructor(
+    readonly network: Network,
+    readonly tokenizer: Tokenizer,
+    readonly limits: Limits,
+  ) {}
+
+  /** `count` draws for each text, keyed by the seed and the text. A beam gives a draw several candidates. */
+  async draw(
+    texts: string[],
+    count: number,
+    { seed, ...options }: SearchSettings & GenerateOptions,
+  ): Promise<Candidate[][][]> {
+    // Without a latent or sampling, every draw would be the same.
+    const distinct = this.network.noiseWidth > 0 || options.decoder === "sample" ? count : 1;
+    const draws = texts.flatMap((text) => Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, draw] })));
+    const found = await this.generate(draws, options);
+    return texts.map((_, row) => Array.from({ length: count }, (_, draw) => found[row * distinct + (draw % distinct)]));
+  }
+
+  /** The candidates of each draw, best first. A source past the model's limit is cut to it. */
+  async generate(draws: Draw[], { decoder, beam, signal }: GenerateOptions): Promise<Candidate[][]> {
+    const { network, limits } = this;
+    const sources = new Map<string, number[]>();
+    const prompts = draws.map(({ text, key }) => {
+      const source = sources.get(text) ?? this.encode(text);
+      sources.set(text, source);
+      const random = new Random(...key);
+      return { source, noise: random.normals(network.noiseWidth), random };
+    });
+    const search = async (batch: (Prompt & { random: Random })[]): Promise<Hypothesis[][]> => {
+      signal?.throwIfAborted();
+      if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
+      const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, (scores, row) =>
+        decoder === "sample" ? sampleToken(scores, batch[row].random) : likeliest(scores),
+      );
+      return hypotheses.map((hypothesis) => [hypothesis]);
+    };
+    const size = Math.ceil(ROWS_PER_BATCH / (decoder === "beam" ? beam : 1));
+    const found = await inBuckets(prompts, ({ source }) => paddedLength(source, PADDING_STEP), size, search);
+    return found.map((hypotheses, index) => hypotheses.map((hypothesis) => this.candidate(hypothesis, draws[index].text)));
+  }
+
+  /** The discriminator's probability that each pair means the same. */
+  judge(pairs: [string, string][]): Promise<number[]> {
+    return inBuckets(
+      pairs.map((pair) => pair.map((text) => this.encode(text))),
+      (pair) => String(pair.map((sentence) => paddedLength(sentence, PADDING_STEP))),
+      ROWS_PER_BATCH,
+      (batch) => this.network.judge(batch.map(([first]) => first), batch.map(([, second]) => second)),
+    );
+  }
+
+  fits(text: string): boolean {
+    return this.tokenizer.encode(text).length <= this.limits.longestInput;
+  }
+
+  private encode(text: string): number[] {
+    return this.tokenizer.encode(text).slice(0, this.limits.longestInput);
+  }
+
+  private candidate(hypothesis: Hypothesis, source: string): Candidate {
+    const decoded = this.tokenizer.decode(hypothesis.tokens).trim();
+    const text = this.tokenizer.lowercases ? restoreCase(decoded, source) : decoded;
+    return { text, fluency: meanLogProbability(hypothesis), finished: hypothesis.finished };
+  }
+}

@@ -1,0 +1,124 @@
+import {
+  type Dropout,
+  type HostArray,
+  LAYER_NORM_EPSILON,
+  type LstmWeights,
+  type Noise,
+  noDropout,
+  type Tensor,
+  type TrainingOps,
+} from "../../tensor/ops.js";
+import { FLOAT32, INT64 } from "./aten.js";
+import type { Device } from "./libtorch.js";
+import { native, type TensorHeap, type TorchTensor } from "./tensor.js";
+
+export class TorchOps implements TrainingOps {
+  constructor(
+    private readonly heap: TensorHeap,
+    private readonly device: Device,
+  ) {}
+
+  constant({ data, shape }: HostArray): TorchTensor {
+    return this.heap.adopt(this.heap.addon.upload(data, shape, this.device));
+  }
+
+  zeros(shape: number[]): TorchTensor {
+    return native(this.heap.call("zeros", shape, FLOAT32, null, this.device));
+  }
+
+  concat(tensors: Tensor[], axis: number): Tensor {
+    return this.heap.call("cat", tensors, axis);
+  }
+
+  linear(input: Tensor, weight: Tensor, bias?: Tensor): Tensor {
+    return this.heap.call("linear", input, weight, bias ?? null);
+  }
+
+  embedding(table: Tensor, ids: Tensor): Tensor {
+    return this.heap.call("embedding", table, ids);
+  }
+
+  layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor {
+    return this.heap.call("layer_norm", input, this.shape(gain), gain, bias, LAYER_NORM_EPSILON);
+  }
+
+  positions(tokens: Tensor): Tensor {
+    return this.heap.call("arange", this.shape(tokens)[1], INT64, null, this.device).unsqueeze(0);
+  }
+
+  lstm(input: Tensor, { width, ...weights }: LstmWeights): Tensor {
+    const [rows, , inputWidth] = this.shape(input);
+    const shapes = String([weights.input, weights.hidden, weights.bias].map((weight) => this.shape(weight)));
+    // oneDNN's kernel trusts these shapes, and would read past the end of a tensor that lacks them.
+    if (shapes !== String([4 * width, inputWidth, 4 * width, width, 4 * width])) {
+      throw new Error(`An LSTM's weights do not fit its width ${width} and an input of shape [${this.shape(input)}].`);
+    }
+    const state = this.zeros([1, rows, width]);
+    // libtorch has a second bias, which adds nothing that the first cannot learn.
+    const flat = [weights.input, weights.hidden, weights.bias, this.zeros([4 * width])];
+    return this.heap.call("lstm.input", input, [state, state], flat, true, 1, 0, true, false, true)[0];
+  }
+
+  reverse(input: Tensor, lengths: Tensor): Tensor {
+    const { heap } = this;
+    const steps = this.positions(input); // [1, length]
+    const ends = heap.call("to.dtype", lengths, INT64).unsqueeze(1); // [rows, 1]
+    const order = heap.call("where.self", heap.call("gt.Tensor", ends, steps), ends.sub(steps).sub(1), steps);
+    return heap.call("gather", input, 1, heap.call("expand", order.unsqueeze(2), this.shape(input)));
+  }
+
+  shape(tensor: Tensor): number[] {
+    return native(tensor).shape;
+  }
+
+  detach(tensor: Tensor): Tensor {
+    return this.heap.call("detach", tensor);
+  }
+
+  mean(tensor: Tensor): Tensor {
+    return this.heap.call("mean", tensor);
+  }
+
+  atLeast(tensor: Tensor, floor: number): Tensor {
+    return this.heap.call("clamp_min", tensor, floor);
+  }
+
+  argmax(tensor: Tensor): Tensor {
+    return this.heap.call("argmax", tensor, -1);
+  }
+
+  rotateRows(tensor: Tensor): Tensor {
+    return this.heap.call("roll", tensor, [1], [0]);
+  }
+
+  crossEntropy(logits: Tensor, targets: Tensor): Tensor {
+    // libtorch's own loss would first widen all the logits to float32, the largest copy of a step.
+    return this.heap.call("gather", logits.logSoftmax(), -1, targets.unsqueeze(-1)).squeeze(-1).toFloat().mul(-1);
+  }
+}
+
+/** Draws from the device's generator, which the engine has just seeded. */
+export class TorchNoise implements Noise {
+  constructor(
+    private readonly heap: TensorHeap,
+    private readonly device: Device,
+    private readonly withDropout: boolean,
+  ) {}
+
+  normal(shape: number[]): Tensor {
+    return this.heap.call("randn", shape, FLOAT32, null, this.device);
+  }
+
+  uniform(shape: number[]): Tensor {
+    return this.heap.call("rand", shape, FLOAT32, null, this.device);
+  }
+
+  gumbel(shape: number[]): Tensor {
+    const negativeLog = (input: Tensor): Tensor => this.heap.call("neg", this.heap.call("log", input));
+    return negativeLog(negativeLog(this.heap.call("clamp_min", this.uniform(shape), 1e-20)));
+  }
+
+  dropout(rate: number): Dropout {
+    return rate > 0 && this.withDropout ? (input) => this.heap.call("dropout", input, rate, true) : noDropout;
+  }
+}

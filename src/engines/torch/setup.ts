@@ -1,0 +1,81 @@
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { InputError } from "../../errors.js";
+import { writeSafely } from "../../system/files.js";
+import { cachePath, packagePath } from "../../system/paths.js";
+import { type Device, findLibtorch, type Notify } from "./libtorch.js";
+
+export interface SetupOptions {
+  device?: Device;
+  /** A libtorch folder, remembered for later runs. The variable `LIBTORCH` names one for a single run. */
+  libtorch?: string;
+  notify?: Notify;
+}
+
+const SOURCE = packagePath("native", "addon.cc");
+
+function checkPrerequisites(compiler: string, device: Device): void {
+  if (process.platform === "win32") throw new Error("Training needs Linux or macOS. On Windows, run it under WSL.");
+  if (spawnSync(compiler, ["--version"]).status !== 0) {
+    const remedy = process.platform === "darwin" ? "xcode-select --install" : "apt install g++ (or dnf install gcc-c++)";
+    throw new Error(`Training needs a C++20 compiler, and "${compiler}" was not found. To get one: ${remedy}.`);
+  }
+  if (device === "cuda" && spawnSync("nvidia-smi").status !== 0) {
+    throw new InputError("--device cuda needs an NVIDIA GPU and its driver, and nvidia-smi found none.");
+  }
+}
+
+function compile(compiler: string, libtorch: string, device: Device, addon: string): void {
+  const require = createRequire(import.meta.url);
+  const includes = [
+    join(libtorch, "include"),
+    dirname(require.resolve("node-addon-api")),
+    join(dirname(require.resolve("node-api-headers")), "include"),
+  ];
+  const temporary = `${addon}.${process.pid}.partial`;
+  const flags = [
+    ...["-std=c++20", "-O1", "-shared", "-fPIC", "-w", "-DNAPI_VERSION=8", "-DNAPI_CPP_EXCEPTIONS"],
+    ...includes.map((folder) => `-I${folder}`),
+    ...[SOURCE, "-o", temporary, `-L${join(libtorch, "lib")}`, "-Xlinker", "-rpath", "-Xlinker", join(libtorch, "lib")],
+    // We call no symbol of libtorch_cuda, so the linker must be told to keep it.
+    ...(process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : ["-Wl,--no-as-needed"]),
+    ...["-ltorch_cpu", "-lc10", ...(device === "cuda" ? ["-ltorch_cuda", "-lc10_cuda"] : [])],
+  ];
+  mkdirSync(dirname(addon), { recursive: true });
+  const { status, stderr } = spawnSync(compiler, flags, { encoding: "utf8", maxBuffer: 1 << 28 });
+  if (status !== 0) {
+    rmSync(temporary, { force: true });
+    const cause = stderr.split("\n").find((line) => line.includes("error")) ?? stderr.trim();
+    throw new Error(
+      `The training addon did not compile against ${libtorch}: ${cause}. It needs a C++20 compiler and a ` +
+        "recent libtorch; name another with: otherwords setup --libtorch DIR.",
+    );
+  }
+  renameSync(temporary, addon);
+}
+
+/** Gets libtorch and builds the addon against it, where that is not yet done. Returns the addon's path. */
+export async function setUp({ device = "cpu", libtorch, notify = () => {} }: SetupOptions = {}): Promise<string> {
+  const compiler = process.env.CXX || "c++";
+  const choice = cachePath(`libtorch-${device}.txt`);
+  const remembered = existsSync(choice) ? readFileSync(choice, "utf8") : "";
+  const named = libtorch || process.env.LIBTORCH || (existsSync(remembered) ? remembered : undefined);
+  const folder = findLibtorch(device, named, (message) => {
+    // A download is of no use without a compiler, so a missing one is reported first.
+    checkPrerequisites(compiler, device);
+    notify(message);
+  });
+  const changed = statSync(join(folder, "lib")).mtimeMs;
+  const key = createHash("sha256").update(readFileSync(SOURCE)).update(`${folder} ${changed}`).digest("hex");
+  const addon = cachePath("addons", `${device}-${key.slice(0, 16)}.node`);
+  if (!existsSync(addon)) {
+    checkPrerequisites(compiler, device);
+    notify(`Building the training addon against ${folder}. This takes about a minute, once.`);
+    compile(compiler, folder, device, addon);
+  }
+  if (libtorch) await writeSafely(choice, folder);
+  return addon;
+}

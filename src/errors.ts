@@ -1,0 +1,27 @@
+import type { z } from "zod";
+
+/** A wrong call or bad input: something that the caller can mend. The command exits with 2. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Checks a value against its schema, and names every fault in one line that starts with `subject`. */
+export function parseStrictly<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => {
+    if (issue.code === "unrecognized_keys") {
+      return `unknown setting ${issue.keys.map((key) => `"${[...issue.path, key].join(".")}"`).join(", ")}`;
+    }
+    return issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
+  });
+  throw new InputError(`${subject}: ${faults.join("; ")}`);
+}

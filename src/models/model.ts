@@ -1,0 +1,67 @@
+import type { z } from "zod";
+import type { Noise, Tensor, TrainingOps } from "../tensor/ops.js";
+import type { ParameterTree } from "../tensor/parameters.js";
+import type { Tree } from "../tensor/tree.js";
+
+export type StepInput<Memory, Cache> = {
+  memory: Memory;
+  cache: Cache;
+  /** Standard normal [rows, noiseWidth], the same at every step of a sentence. */
+  noise: Tensor;
+  /** [rows, length]: the next tokens to read, the start marker first. */
+  tokens: Tensor;
+  /** [rows, length]: the place of each in its sentence. */
+  positions: Tensor;
+};
+
+/** The graphs by which a model generates. Every tensor in a memory or cache has rows as its first axis. */
+export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
+  /** 0 for a model without a latent. */
+  readonly noiseWidth: number;
+  /** Reads source [rows, length]. The memory stays fixed while decoding; each step replaces the cache. */
+  encode(source: Tensor): { memory: Memory; cache: Cache };
+  /** logits [rows, length, vocabulary] score what follows each token. */
+  step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache };
+  /** The probability [rows] that two sentences mean the same. */
+  judge?: (first: Tensor, second: Tensor) => Tensor;
+}
+
+/** Token ids [rows, length], between start and end markers, padded on the right. */
+export interface Batch {
+  source: Tensor;
+  target: Tensor;
+}
+
+export interface TrainingContext {
+  ops: TrainingOps;
+  noise: Noise;
+  /** Updates made so far. */
+  step: number;
+  /** The length of the main phase, for schedules that scale with the run. */
+  plannedSteps: number;
+  /** Whether this is the second phase, which starts from the best model of the first. */
+  refining: boolean;
+}
+
+/** One step of descent: `total` is minimised over `parameters`, and `terms` go to the log. */
+export interface Update {
+  parameters: Tensor[];
+  total: Tensor;
+  terms: Record<string, Tensor>;
+}
+
+/** Yields the updates of one batch. Each is applied before the next is computed. */
+export type Objective = (batch: Batch, context: TrainingContext) => Iterable<Update>;
+
+export interface Sizes {
+  vocabulary: number;
+  /** The most tokens in a sentence, markers and padding included. */
+  positions: number;
+}
+
+export interface Architecture<Settings = unknown, LossSettings = unknown, Built extends Model = Model> {
+  settings: z.ZodType<Settings>;
+  lossSettings: z.ZodType<LossSettings>;
+  build(tree: ParameterTree, settings: Settings, sizes: Sizes): Built;
+  objective(model: Built, settings: LossSettings): Objective;
+}

@@ -1,0 +1,164 @@
+import { z } from "zod";
+import { Attention, type KeysAndValues } from "../../nn/attention.js";
+import { type Gaussian, GaussianHead, sample } from "../../nn/gaussian.js";
+import { Embedding, Linear, OutputLayer } from "../../nn/layers.js";
+import { complement, hiding, presence } from "../../nn/masks.js";
+import { sinusoids, TransformerStack } from "../../nn/transformer.js";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
+import { normal, type ParameterTree } from "../../tensor/parameters.js";
+import type { Model, Sizes, StepInput } from "../model.js";
+
+const size = z.int().positive();
+
+export const tcvaeSettings = z
+  .strictObject({
+    layers: size,
+    width: size,
+    heads: size,
+    feedForwardWidth: size,
+    latentWidth: size,
+    wordWidth: size,
+    segmentWidth: size,
+    positionWidth: size,
+    /** What the sinusoids are multiplied by. */
+    positionScale: z.number().positive(),
+    tieEmbeddings: z.boolean(),
+  })
+  .refine(({ width, heads }) => width % heads === 0, "width must be a multiple of heads");
+export type TcvaeSettings = z.infer<typeof tcvaeSettings>;
+
+const SOURCE = 0;
+const TARGET = 1;
+
+// One rule masks every pass: a token sees the tokens whose time is not later than its own. The whole
+// source has one time, before the target's first position, and padding comes after everything.
+const SOURCE_TIME = -1;
+const PADDING_TIME = 1e6;
+
+type Cache = { past: KeysAndValues[]; times: Tensor };
+
+/** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
+export class Tcvae implements Model<Gaussian, Cache> {
+  readonly noiseWidth: number;
+  private readonly ops: Ops;
+  private readonly words: Embedding;
+  private readonly segments: Embedding;
+  private readonly sinusoids: Tensor;
+  private readonly fromWord: Linear;
+  private readonly fromSegment: Linear;
+  private readonly fromPosition: Linear;
+  private readonly stack: TransformerStack;
+  private readonly poolingQuery: Tensor;
+  private readonly pooling: Attention;
+  private readonly priorHidden: Linear;
+  private readonly priorHead: GaussianHead;
+  private readonly posteriorHead: GaussianHead;
+  private readonly combineState: Linear;
+  private readonly combineLatent: Linear;
+  private readonly output: OutputLayer;
+
+  constructor(
+    readonly tree: ParameterTree,
+    settings: TcvaeSettings,
+    sizes: Sizes,
+  ) {
+    const { width, heads, latentWidth, wordWidth, segmentWidth, positionWidth, tieEmbeddings } = settings;
+    this.ops = tree.ops;
+    this.noiseWidth = latentWidth;
+
+    // A projection of joined vectors is the sum of a projection of each, and the small ones then broadcast.
+    const input = { bias: false, fanIn: wordWidth + segmentWidth + positionWidth };
+    this.words = new Embedding(tree.child("words"), sizes.vocabulary, wordWidth);
+    this.segments = new Embedding(tree.child("segments"), 2, segmentWidth);
+    this.sinusoids = tree.constant(sinusoids(sizes.positions, positionWidth, settings.positionScale));
+    this.fromWord = new Linear(tree.child("fromWord"), wordWidth, width, input);
+    this.fromSegment = new Linear(tree.child("fromSegment"), segmentWidth, width, input);
+    this.fromPosition = new Linear(tree.child("fromPosition"), positionWidth, width, input);
+    this.stack = new TransformerStack(tree.child("stack"), settings);
+
+    this.poolingQuery = tree.add("poolingQuery", [1, 1, width], normal(0.1));
+    this.pooling = new Attention(tree.child("pooling"), { width, heads, scaleWidth: width });
+    this.priorHidden = new Linear(tree.child("priorHidden"), width, width);
+    this.priorHead = new GaussianHead(tree.child("prior"), width, latentWidth, { bias: false });
+    this.posteriorHead = new GaussianHead(tree.child("posterior"), width, latentWidth, { bias: false });
+
+    const combined = tieEmbeddings ? wordWidth : width;
+    const combination = { bias: false, fanIn: width + latentWidth };
+    this.combineState = new Linear(tree.child("combineState"), width, combined, combination);
+    this.combineLatent = new Linear(tree.child("combineLatent"), latentWidth, combined, combination);
+    this.output = new OutputLayer(tree.child("output"), combined, sizes.vocabulary, tieEmbeddings ? this.words : undefined);
+  }
+
+  encode(source: Tensor): { memory: Gaussian; cache: Cache } {
+    const times = sourceTimes(source);
+    const input = this.embed(source, this.ops.positions(source), SOURCE);
+    const { states, past } = this.stack.forward(input, timeBias(times, times), noDropout);
+    return { memory: this.prior(states, source), cache: { past, times } };
+  }
+
+  step({ memory, cache, noise, tokens, positions }: StepInput<Gaussian, Cache>): { logits: Tensor; cache: Cache } {
+    const now = positions.toFloat();
+    const times = this.ops.concat([cache.times, now], 1);
+    const input = this.embed(tokens, positions, TARGET);
+    const { states, past } = this.stack.forward(input, timeBias(now, times), noDropout, cache.past);
+    return { logits: this.logits(states, sample(memory, noise)), cache: { past, times } };
+  }
+
+  /** Both passes of training over a pair. `sourceLength` is the padded length of `source`. */
+  readPair(
+    source: Tensor,
+    target: Tensor,
+    sourceLength: number,
+    dropout: Dropout,
+  ): { prior: Gaussian; posterior: Gaussian; targetStates: Tensor } {
+    const { ops } = this;
+    const positions = ops.positions(target);
+    const embedded = [this.embed(source, ops.positions(source), SOURCE), this.embed(target, positions, TARGET)];
+    const input = dropout(ops.concat(embedded, 1)); // [rows, source + target, width]
+    const targetTimes = complement(presence(target)).mul(PADDING_TIME).add(positions.toFloat());
+    const times = ops.concat([sourceTimes(source), targetTimes], 1);
+    const pair = ops.concat([source, target], 1);
+
+    const masked = this.stack.forward(input, timeBias(times, times), dropout).states;
+    const full = this.stack.forward(input, paddingBias(pair), dropout).states;
+    return {
+      prior: this.prior(masked.slice(1, 0, sourceLength), source),
+      posterior: this.posteriorHead.forward(this.pool(full, pair)),
+      targetStates: masked.slice(1, sourceLength, -1),
+    };
+  }
+
+  /** The combination layer, the only place where the latent [rows, latent] enters. */
+  logits(states: Tensor, latent: Tensor): Tensor {
+    const combined = this.combineState.forward(states).add(this.combineLatent.forward(latent).unsqueeze(1));
+    return this.output.forward(combined.tanh());
+  }
+
+  private embed(tokens: Tensor, positions: Tensor, segment: number): Tensor {
+    const ofSegment = this.fromSegment.forward(this.segments.table.slice(0, segment, segment + 1));
+    const ofPosition = this.fromPosition.forward(this.ops.embedding(this.sinusoids, positions));
+    return this.fromWord.forward(this.words.forward(tokens)).add(ofPosition.add(ofSegment));
+  }
+
+  private prior(sourceStates: Tensor, source: Tensor): Gaussian {
+    return this.priorHead.forward(this.priorHidden.forward(this.pool(sourceStates, source)).tanh());
+  }
+
+  private pool(states: Tensor, tokens: Tensor): Tensor {
+    return this.pooling.attend(this.poolingQuery, this.pooling.offer(states), paddingBias(tokens)).squeeze(1);
+  }
+}
+
+function sourceTimes(source: Tensor): Tensor {
+  return complement(presence(source)).mul(PADDING_TIME).add(SOURCE_TIME);
+}
+
+/** [rows, 1, queries, keys] */
+function timeBias(queryTimes: Tensor, keyTimes: Tensor): Tensor {
+  return hiding(keyTimes.unsqueeze(1).greaterThan(queryTimes.unsqueeze(2))).unsqueeze(1);
+}
+
+/** [rows, 1, 1, keys] */
+function paddingBias(tokens: Tensor): Tensor {
+  return hiding(complement(presence(tokens))).reshape([0, 1, 1, -1]);
+}

@@ -1,0 +1,50 @@
+import type { Tensor } from "../tensor/ops.js";
+import type { ParameterTree } from "../tensor/parameters.js";
+import { Linear } from "./layers.js";
+
+/** Each is [rows, heads, length, width ÷ heads]. */
+export type KeysAndValues = { keys: Tensor; values: Tensor };
+
+export interface AttentionSettings {
+  width: number;
+  heads: number;
+  /** Scores are divided by its square root. By default it is the width of one head. */
+  scaleWidth?: number;
+}
+
+/** Multi-head attention with bias-free projections. */
+export class Attention {
+  private readonly query: Linear;
+  private readonly key: Linear;
+  private readonly value: Linear;
+  private readonly output: Linear;
+  private readonly heads: number;
+  private readonly scale: number;
+
+  constructor(tree: ParameterTree, { width, heads, scaleWidth = width / heads }: AttentionSettings) {
+    const projection = (name: string): Linear => new Linear(tree.child(name), width, width, { bias: false });
+    this.query = projection("query");
+    this.key = projection("key");
+    this.value = projection("value");
+    this.output = projection("output");
+    this.heads = heads;
+    this.scale = 1 / Math.sqrt(scaleWidth);
+  }
+
+  /** What `states` [rows, length, width] offer to be attended to. */
+  offer(states: Tensor): KeysAndValues {
+    return { keys: this.splitHeads(this.key.forward(states)), values: this.splitHeads(this.value.forward(states)) };
+  }
+
+  /** `bias` is added to the scores, and broadcasts to [rows, heads, queries, keys]. */
+  attend(states: Tensor, { keys, values }: KeysAndValues, bias: Tensor): Tensor {
+    const queries = this.splitHeads(this.query.forward(states).mul(this.scale));
+    const scores = queries.matmul(keys.permute([0, 1, 3, 2])).add(bias);
+    const mixed = scores.softmax().matmul(values);
+    return this.output.forward(mixed.permute([0, 2, 1, 3]).reshape([0, 0, -1]));
+  }
+
+  private splitHeads(states: Tensor): Tensor {
+    return states.reshape([0, 0, this.heads, -1]).permute([0, 2, 1, 3]);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Ops, Tensor } from "../tensor/ops.js";
+import { filled, normal, type ParameterTree, uniform } from "../tensor/parameters.js";
+
+export interface LinearOptions {
+  bias?: boolean;
+  /** The width of the whole input, where this layer is one of several whose outputs are summed. */
+  fanIn?: number;
+}
+
+export class Linear {
+  readonly weight: Tensor;
+  readonly bias: Tensor | undefined;
+  private readonly ops: Ops;
+
+  constructor(tree: ParameterTree, inputs: number, outputs: number, { bias = true, fanIn = inputs }: LinearOptions = {}) {
+    this.ops = tree.ops;
+    this.weight = tree.add("weight", [outputs, inputs], uniform(Math.sqrt(6 / (fanIn + outputs))));
+    this.bias = bias ? tree.add("bias", [outputs], filled(0)) : undefined;
+  }
+
+  forward(input: Tensor): Tensor {
+    return this.ops.linear(input, this.weight, this.bias);
+  }
+}
+
+export class Embedding {
+  readonly table: Tensor;
+  private readonly ops: Ops;
+
+  constructor(tree: ParameterTree, entries: number, width: number) {
+    this.ops = tree.ops;
+    this.table = tree.add("table", [entries, width], normal(0.1));
+  }
+
+  forward(ids: Tensor): Tensor {
+    return this.ops.embedding(this.table, ids);
+  }
+}
+
+export class LayerNorm {
+  private readonly gain: Tensor;
+  private readonly bias: Tensor;
+  private readonly ops: Ops;
+
+  constructor(tree: ParameterTree, width: number) {
+    this.ops = tree.ops;
+    this.gain = tree.add("gain", [width], filled(1));
+    this.bias = tree.add("bias", [width], filled(0));
+  }
+
+  forward(input: Tensor): Tensor {
+    return this.ops.layerNorm(input, this.gain, this.bias);
+  }
+}
+
+/** Scores every token of the vocabulary, with a table of its own or with the embedding's. */
+export class OutputLayer {
+  private readonly table: Tensor;
+  private readonly bias: Tensor;
+  private readonly ops: Ops;
+
+  constructor(tree: ParameterTree, width: number, vocabulary: number, tiedTo?: Embedding) {
+    this.ops = tree.ops;
+    this.table = tiedTo?.table ?? new Linear(tree, width, vocabulary, { bias: false }).weight;
+    this.bias = tree.add("bias", [vocabulary], filled(0));
+  }
+
+  forward(states: Tensor): Tensor {
+    return this.ops.linear(states, this.table, this.bias);
+  }
+}

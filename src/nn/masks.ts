@@ -1,0 +1,17 @@
+import type { Tensor } from "../tensor/ops.js";
+import { PADDING } from "../text/tokens.js";
+
+/** 1 at a token and 0 at padding. */
+export function presence(tokens: Tensor): Tensor {
+  return tokens.greaterThan(PADDING);
+}
+
+/** Swaps the ones and zeros of a mask. */
+export function complement(mask: Tensor): Tensor {
+  return mask.mul(-1).add(1);
+}
+
+/** What to add to attention scores so that the places where `hidden` is 1 get no weight at all. */
+export function hiding(hidden: Tensor): Tensor {
+  return hidden.mul(-1e9);
+}

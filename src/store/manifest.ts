@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { InputError, parseStrictly } from "../errors.js";
+
+export const FORMAT_VERSION = 1;
+
+export const dataCredit = z.strictObject({ name: z.string(), licence: z.string() });
+
+const manifestSchema = z.object({
+  format: z.literal(FORMAT_VERSION),
+  architecture: z.string(),
+  /** Checked by the architecture's own schema. */
+  settings: z.record(z.string(), z.unknown()),
+  language: z.string(),
+  /** In tokens. */
+  longestInput: z.int().positive().max(4096),
+  /** In tokens. */
+  longestOutput: z.int().positive().max(4096),
+  /** Tokens that the model was taught to carry through in place of protected text. */
+  sentinels: z.array(z.string()),
+  /** The least probability from the discriminator at which a candidate passes. */
+  meaningThreshold: z.number().min(0).max(1).nullable(),
+  quantisation: z.enum(["none", "int8-rows-7bit"]),
+  training: z.object({
+    recipe: z.string(),
+    seed: z.int(),
+    steps: z.int(),
+    epochs: z.number(),
+    minutes: z.number(),
+    hardware: z.string(),
+    data: z.array(dataCredit),
+    /** The whole recipe as it ran. */
+    settings: z.record(z.string(), z.unknown()),
+    validation: z.record(z.string(), z.number()),
+  }),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** Refuses what a later version wrote, before its other fields can confuse the message. */
+export function checkFormat(value: unknown, newest: number, place: string): void {
+  const format = (value as { format?: unknown } | null)?.format;
+  if (typeof format === "number" && format > newest) {
+    throw new InputError(`${place} has format ${format}, and this version reads up to ${newest}. Upgrade otherwords.`);
+  }
+}
+
+export function parseManifest(value: unknown, place: string): Manifest {
+  checkFormat(value, FORMAT_VERSION, place);
+  return parseStrictly(manifestSchema, value, `${place} is damaged`);
+}

@@ -1,0 +1,23 @@
+import type { HostArray } from "./ops.js";
+import type { ParameterTree } from "./parameters.js";
+import type { Tree } from "./tree.js";
+
+export type Branches<Leaf> = Record<string, Tree<Leaf>>;
+
+export interface CompiledGraph<Value> {
+  run(inputs: Branches<Value>): Promise<Branches<Value>>;
+}
+
+/** An engine, as generation sees it: it runs functions of tensors on values that it holds between calls. */
+export interface Runner<Value = unknown> {
+  /** Where the model to be run declares its parameters. */
+  readonly tree: ParameterTree;
+  /** The caller owns the outputs, and releases them. Every call passes inputs of one nesting. */
+  compile<Inputs extends Tree>(name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<Value>;
+  upload(values: HostArray): Value;
+  download(value: Value): HostArray;
+  /** A new value made of these rows, which may repeat. */
+  selectRows(value: Value, rows: number[]): Value;
+  release(value: Value): void;
+  dispose(): Promise<void>;
+}

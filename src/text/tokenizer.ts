@@ -1,0 +1,49 @@
+import { Tokenizer as LibraryTokenizer } from "@huggingface/tokenizers";
+import { MARKERS, UNKNOWN } from "./tokens.js";
+import { joinTokens } from "./words.js";
+
+/** The content of a `tokenizer.json`, in Hugging Face's format. */
+export interface TokenizerDefinition {
+  version: string;
+  added_tokens: unknown[];
+  normalizer: { type: string } | null;
+  pre_tokenizer: object | null;
+  post_processor: object | null;
+  decoder: object | null;
+  model: { type: string; vocab: Record<string, number>; unk_token?: string; merges?: [string, string][] };
+}
+
+export class Tokenizer {
+  readonly size: number;
+  /** Whether it loses case, which the output must then regain from its source. */
+  readonly lowercases: boolean;
+  private readonly library: LibraryTokenizer;
+
+  constructor(readonly definition: TokenizerDefinition) {
+    this.library = new LibraryTokenizer(definition, { unk_token: MARKERS[UNKNOWN] });
+    this.size = Object.keys(definition.model.vocab).length;
+    this.lowercases = definition.normalizer?.type === "Lowercase";
+  }
+
+  /** Without start or end markers. */
+  encode(text: string): number[] {
+    return this.library.tokenize(text).map((token) => this.library.token_to_id(token) ?? UNKNOWN);
+  }
+
+  /** An `encode` for whole corpora. It remembers each word, as no token spans the space before one. */
+  bulkEncoder(): (text: string) => number[] {
+    const known = new Map<string, number[]>();
+    return (text) =>
+      text.split(/(?= \S)/).flatMap((word) => {
+        const ids = known.get(word) ?? this.encode(word);
+        known.set(word, ids);
+        return ids;
+      });
+  }
+
+  decode(ids: number[]): string {
+    if (ids.length === 0) return "";
+    if (this.definition.decoder) return this.library.decode(ids, { clean_up_tokenization_spaces: false });
+    return joinTokens(ids.map((id) => this.library.id_to_token(id) ?? MARKERS[UNKNOWN]));
+  }
+}

@@ -1,0 +1,143 @@
+import { setImmediate } from "node:timers/promises";
+import { batchesOf, countPairs, type EncodedGroup, type Pair } from "../data/batches.js";
+import { Random } from "../tensor/random.js";
+import { dequantise } from "../tensor/weights.js";
+import type { RunState } from "./checkpoint.js";
+import type { Learner, Moment, Terms } from "./learner.js";
+import { meanTerms, type ValidationEntry } from "./log.js";
+import type { PhaseSettings, Recipe } from "./recipe.js";
+import type { RunFolder } from "./run-folder.js";
+import { learningRate, plannedSteps } from "./schedule.js";
+import { type ValidationSet, validate } from "./validation.js";
+
+export interface Progress {
+  step: number;
+  /** Of both phases. Patience may end a run sooner. */
+  totalSteps: number;
+  epoch: number;
+  terms: Terms;
+}
+
+export interface LoopHooks {
+  onProgress?: (progress: Progress) => void;
+  onValidation?: (entry: ValidationEntry) => void;
+  /** Aborting saves a checkpoint and ends the run after the step in hand. */
+  signal?: AbortSignal;
+}
+
+/** The one training loop: phases of epochs of steps, with a validation after each epoch. */
+export class TrainingLoop {
+  private readonly phases: PhaseSettings[];
+  private readonly batchesPerEpoch: number;
+  private readonly planned: number[];
+  private epochBatches: { key: string; batches: Pair[][] } | undefined;
+
+  constructor(
+    private readonly learner: Learner,
+    private readonly recipe: Recipe,
+    private readonly data: { training: EncodedGroup[]; validation: ValidationSet },
+    private readonly folder: RunFolder,
+    private readonly state: RunState,
+    private readonly hooks: LoopHooks,
+  ) {
+    this.batchesPerEpoch = Math.ceil(countPairs(data.training) / recipe.training.batchSize);
+    const phases = recipe.refinement ? [recipe.training, recipe.refinement] : [recipe.training];
+    this.phases = phases.filter((phase) => plannedSteps(phase, this.batchesPerEpoch) > 0);
+    this.planned = this.phases.map((phase) => plannedSteps(phase, this.batchesPerEpoch));
+  }
+
+  /** Returns whether the run reached its end. */
+  async run(): Promise<boolean> {
+    const { state } = this;
+    const startedAt = performance.now() - state.seconds * 1000;
+    while (state.phase < this.phases.length) {
+      const epochEnded = await this.step();
+      state.seconds = (performance.now() - startedAt) / 1000;
+      if (epochEnded) await this.endEpoch();
+      // Steps are synchronous: without a turn of the event loop, Ctrl-C would go unheard.
+      await setImmediate();
+      const stopping = this.hooks.signal?.aborted;
+      if (stopping || epochEnded || state.step % this.recipe.training.checkpointEvery === 0) {
+        await this.folder.saveCheckpoint(this.learner, state);
+      }
+      if (stopping) break;
+    }
+    return state.phase >= this.phases.length;
+  }
+
+  private get moment(): Moment {
+    return { step: this.state.step, plannedSteps: this.planned[0], refining: this.state.phase > 0 };
+  }
+
+  private get epoch(): number {
+    return Number((this.state.step / this.batchesPerEpoch).toFixed(2));
+  }
+
+  private nextBatch(): Pair[] {
+    const { phase, phaseStep } = this.state;
+    const { batchSize, direction } = this.recipe.training;
+    const key = `epoch ${Math.floor(phaseStep / this.batchesPerEpoch)} of phase ${phase}`;
+    if (this.epochBatches?.key !== key) {
+      const batches = batchesOf(this.data.training, batchSize, direction, new Random(this.recipe.seed, key));
+      this.epochBatches = { key, batches };
+    }
+    return this.epochBatches.batches[phaseStep % this.batchesPerEpoch];
+  }
+
+  /** Returns whether an epoch or the phase ended with this step. */
+  private async step(): Promise<boolean> {
+    const { state } = this;
+    const planned = this.planned[state.phase];
+    const rate = learningRate(this.phases[state.phase], state.phaseStep, planned);
+    const terms = this.learner.learn(this.nextBatch(), this.moment, rate);
+    state.step++;
+    state.phaseStep++;
+    state.unlogged.push(terms);
+    const ended = state.phaseStep % this.batchesPerEpoch === 0 || state.phaseStep === planned;
+    if (ended || state.step % this.recipe.training.logEvery === 0) {
+      await this.folder.record(state, {
+        kind: "step",
+        step: state.step,
+        epoch: this.epoch,
+        seconds: Math.round(state.seconds),
+        learningRate: Number(rate.toPrecision(4)),
+        residentMegabytes: Math.round(process.memoryUsage.rss() / 1e6),
+        terms: meanTerms(state.unlogged.splice(0)),
+      });
+    }
+    const remaining = this.planned.slice(state.phase).reduce((sum, steps) => sum + steps) - state.phaseStep;
+    this.hooks.onProgress?.({ step: state.step, totalSteps: state.step + remaining, epoch: this.epoch, terms });
+    return ended;
+  }
+
+  private async endEpoch(): Promise<void> {
+    const { state, learner, folder, moment } = this;
+    const { selectBy } = this.recipe.training;
+    const measured = await validate(learner, this.data.validation, this.recipe, moment);
+    const score = selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy];
+    const best = state.bestScore === null || score >= state.bestScore;
+    const { step, refining } = moment;
+    const entry: ValidationEntry = { kind: "validation", step, epoch: this.epoch, refining, best, ...measured };
+    state.validationsSinceBest = best ? 0 : state.validationsSinceBest + 1;
+    if (best) {
+      state.bestScore = score;
+      await folder.saveModel(learner, state, entry);
+    }
+    await folder.record(state, entry);
+    this.hooks.onValidation?.(entry);
+
+    const patience = this.phases[state.phase].patience ?? Infinity;
+    if (state.phaseStep < this.planned[state.phase] && state.validationsSinceBest < patience) return;
+    state.phase++;
+    state.phaseStep = 0;
+    if (state.phase === this.phases.length) return;
+    const weights = await folder.bestWeights();
+    learner.runner.assign((name) => {
+      const weight = weights.get(name);
+      return weight && dequantise(weight);
+    });
+    learner.resetOptimiser();
+    // The second phase trains parts that the first left at random, so a model of the first must not outrank it.
+    state.bestScore = null;
+  }
+}

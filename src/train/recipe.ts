@@ -1,0 +1,114 @@
+import { readdirSync } from "node:fs";
+import { basename } from "node:path";
+import { parse } from "yaml";
+import { z } from "zod";
+import { InputError, messageOf, parseStrictly } from "../errors.js";
+import { architectureNamed } from "../models/architectures.js";
+import { moment } from "../models/losses.js";
+import { dataCredit } from "../store/manifest.js";
+import { readText } from "../system/files.js";
+import { packagePath } from "../system/paths.js";
+import { vocabularySettings } from "../text/vocabulary.js";
+
+const count = z.int().positive();
+
+/** A phase ends at whichever of `epochs` and `steps` comes first. */
+const phase = {
+  epochs: z.int().nonnegative().nullable().default(null),
+  steps: z.int().nonnegative().nullable().default(null),
+  learningRate: z.number().positive(),
+  warmup: moment.default(0),
+  decay: z.enum(["none", "linear"]).default("none"),
+  /** Ends the phase after this many validations without a better model. */
+  patience: count.nullable().default(null),
+};
+const hasLength = ({ epochs, steps }: PhaseSettings): boolean => epochs !== null || steps !== null;
+export type PhaseSettings = z.infer<z.ZodObject<typeof phase>>;
+
+const recipeSchema = z.strictObject({
+  architecture: z.string(),
+  seed: z.int().nonnegative().default(0),
+  language: z.string().default("en"),
+  /** Credits for the manifest. By default it names the training files. */
+  data: z.array(dataCredit).nullable().default(null),
+  vocabulary: vocabularySettings,
+  longestInput: count.max(512),
+  longestOutput: count.max(512),
+  model: z.record(z.string(), z.unknown()),
+  loss: z.record(z.string(), z.unknown()),
+  training: z
+    .strictObject({
+      ...phase,
+      batchSize: count,
+      direction: z.enum(["forward", "random"]),
+      beta1: z.number().min(0).lt(1).default(0.9),
+      beta2: z.number().min(0).lt(1).default(0.999),
+      epsilon: z.number().positive().default(1e-8),
+      weightDecay: z.number().nonnegative().default(0),
+      clip: z.number().nonnegative().default(0),
+      precision: z.enum(["auto", "float32", "bfloat16"]).default("auto"),
+      /** The validation score by which the best model is chosen. */
+      selectBy: z.enum(["bleu4", "ibleu", "loss"]),
+      validationRows: count.default(3000),
+      logEvery: count.default(50),
+      checkpointEvery: count.default(500),
+    })
+    .refine(hasLength, "set epochs or steps")
+    .refine(({ epochs, steps }) => epochs !== 0 && steps !== 0, "epochs and steps must be at least 1"),
+  /** A second phase, which starts from the best model of the first. */
+  refinement: z.strictObject(phase).refine(hasLength, "set epochs or steps").nullable().default(null),
+});
+
+export type Recipe = z.infer<typeof recipeSchema> & { name: string };
+type Settings = Record<string, unknown>;
+
+export function builtInRecipes(): string[] {
+  return readdirSync(packagePath("recipes")).map((file) => basename(file, ".yaml"));
+}
+
+function isSection(value: unknown): value is Settings {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function overlay(base: unknown, changes: unknown): unknown {
+  if (!isSection(base) || !isSection(changes)) return changes;
+  return { ...base, ...Object.fromEntries(Object.keys(changes).map((key) => [key, overlay(base[key], changes[key])])) };
+}
+
+export function parseYaml(text: string, subject: string): unknown {
+  try {
+    return parse(text);
+  } catch (error) {
+    throw new InputError(`${subject} is not valid YAML: ${messageOf(error).split("\n")[0].replace(/:$/, "")}.`);
+  }
+}
+
+async function readSettings(nameOrPath: string): Promise<unknown> {
+  const builtIn = builtInRecipes();
+  if (!builtIn.includes(nameOrPath) && !/\.ya?ml$/i.test(nameOrPath)) {
+    throw new InputError(`Unknown recipe "${nameOrPath}". Name a .yaml file, or one of: ${builtIn.join(", ")}.`);
+  }
+  const path = builtIn.includes(nameOrPath) ? packagePath("recipes", `${nameOrPath}.yaml`) : nameOrPath;
+  const settings = parseYaml(await readText(path), path);
+  if (!isSection(settings)) throw new InputError(`${path} holds no settings.`);
+  const { extends: base, ...own } = settings;
+  if (base === undefined) return own;
+  if (!builtIn.includes(String(base))) throw new InputError(`${path}: extends must be one of: ${builtIn.join(", ")}.`);
+  return overlay(await readSettings(String(base)), own);
+}
+
+/** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */
+export async function loadRecipe(nameOrPath: string, changes: Settings = {}): Promise<Recipe> {
+  let settings = await readSettings(nameOrPath);
+  for (const [path, value] of Object.entries(changes)) {
+    settings = overlay(
+      settings,
+      path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value),
+    );
+  }
+  const subject = `Recipe ${nameOrPath}`;
+  const recipe = parseStrictly(recipeSchema, settings, subject);
+  const architecture = architectureNamed(recipe.architecture);
+  const own = parseStrictly(z.object({ model: architecture.settings, loss: architecture.lossSettings }), recipe, subject);
+  return { name: basename(nameOrPath).replace(/\.ya?ml$/i, ""), ...recipe, ...(own as Pick<Recipe, "model" | "loss">) };
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { appendFile, rm } from "node:fs/promises";
+import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
+import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
+import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
+import { writeSafely } from "../system/files.js";
+import type { Weights } from "../tensor/weights.js";
+import { CHECKPOINT_FILE, type RunState, writeCheckpoint } from "./checkpoint.js";
+import type { Learner } from "./learner.js";
+import type { LogEntry, ValidationEntry } from "./log.js";
+import type { Recipe } from "./recipe.js";
+
+const LOG_FILE = "log.jsonl";
+const RUN_FILES = [CHECKPOINT_FILE, ...MODEL_FILES, LOG_FILE];
+
+export function holdsRun(path: string): boolean {
+  return RUN_FILES.some((file) => existsSync(join(path, file)));
+}
+
+/** What a run writes: its best model, its checkpoint and its log. Other files in the folder are left alone. */
+export class RunFolder {
+  constructor(
+    private readonly path: string,
+    private readonly recipe: Recipe,
+    private readonly dataHash: string,
+    private readonly credits: Manifest["training"]["data"],
+  ) {}
+
+  async clear(): Promise<void> {
+    for (const file of RUN_FILES) await rm(join(this.path, file), { force: true });
+  }
+
+  /** Cuts the log back to what the state knows, since a killed run logs past its last checkpoint. */
+  async rewriteLog(state: RunState): Promise<void> {
+    await writeSafely(join(this.path, LOG_FILE), state.log.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+  }
+
+  async record(state: RunState, entry: LogEntry): Promise<void> {
+    state.log.push(entry);
+    await appendFile(join(this.path, LOG_FILE), `${JSON.stringify(entry)}\n`);
+  }
+
+  async saveCheckpoint(learner: Learner, state: RunState): Promise<void> {
+    await writeCheckpoint(join(this.path, CHECKPOINT_FILE), {
+      recipe: this.recipe,
+      dataHash: this.dataHash,
+      tokenizer: learner.generator.tokenizer.definition,
+      state,
+      weights: learner.runner.weights(),
+      optimiser: learner.optimiserState(),
+    });
+  }
+
+  async saveModel(learner: Learner, state: RunState, { epoch, scores }: ValidationEntry): Promise<void> {
+    const { name, data, ...settings } = this.recipe;
+    const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : `${availableParallelism()} cores of ${cpus()[0].model}`;
+    const manifest: Manifest = {
+      format: FORMAT_VERSION,
+      architecture: settings.architecture,
+      settings: settings.model,
+      language: settings.language,
+      longestInput: settings.longestInput,
+      longestOutput: settings.longestOutput,
+      sentinels: [],
+      meaningThreshold: learner.model.judge ? 0.5 : null,
+      quantisation: "none",
+      training: {
+        recipe: name,
+        seed: settings.seed,
+        steps: state.step,
+        epochs: epoch,
+        minutes: Number((state.seconds / 60).toFixed(1)),
+        hardware: `${processor}, ${learner.precision}`,
+        data: data ?? this.credits,
+        settings,
+        validation: scores,
+      },
+    };
+    await writeModel(this.path, { manifest, tokenizer: learner.generator.tokenizer, weights: learner.runner.weights() });
+  }
+
+  async bestWeights(): Promise<Weights> {
+    return (await readModel(this.path)).weights;
+  }
+}
