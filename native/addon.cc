@@ -10,10 +10,8 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include <cmath>
-#include <cstring>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+
+#include "arena.h"
 
 namespace {
 
@@ -200,11 +198,7 @@ auto guarded(Call call) {
 }
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
-#ifdef __GLIBC__
-  // By default glibc returns each large block to the kernel, and every step faults its pages in anew.
-  mallopt(M_MMAP_THRESHOLD, 1 << 30);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
+  c10::SetCPUAllocator(&Arena::instance(), /*priority=*/1);
 #define EXPORT(name) exports.Set(#name, Napi::Function::New(env, guarded<name>))
   EXPORT(findOperator);
   EXPORT(callOperator);

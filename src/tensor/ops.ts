@@ -35,6 +35,8 @@ export interface Tensor {
   squeeze(axis: number): Tensor;
   /** From `start` up to but excluding `end`. A negative bound counts from the end. */
   slice(axis: number, start: number, end?: number): Tensor;
+  /** Into equal parts along the last axis. */
+  split(parts: number): Tensor[];
   toFloat(): Tensor;
 }
 

@@ -51,6 +51,7 @@ export interface Aten {
   "to.dtype": (input: Tensor, type: number) => Tensor;
   "slice.Tensor": (input: Tensor, axis: number, start: number, end: number | null) => Tensor;
   "where.self": (condition: Tensor, then: Tensor, otherwise: Tensor) => Tensor;
+  chunk: (input: Tensor, parts: number, axis: number) => Tensor[];
   cat: (inputs: Tensor[], axis: number) => Tensor;
   stack: (inputs: Tensor[]) => Tensor;
   roll: (input: Tensor, shifts: number[], axes: number[]) => Tensor;

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { InputError } from "../../errors.js";
@@ -69,7 +69,8 @@ export async function setUp({ device = "cpu", libtorch, notify = () => {} }: Set
     notify(message);
   });
   const changed = statSync(join(folder, "lib")).mtimeMs;
-  const key = createHash("sha256").update(readFileSync(SOURCE)).update(`${folder} ${changed}`).digest("hex");
+  const sources = readdirSync(dirname(SOURCE)).map((file) => readFileSync(join(dirname(SOURCE), file), "utf8"));
+  const key = createHash("sha256").update(`${folder} ${changed} ${sources}`).digest("hex");
   const addon = cachePath("addons", `${device}-${key.slice(0, 16)}.node`);
   if (!existsSync(addon)) {
     checkPrerequisites(compiler, device);

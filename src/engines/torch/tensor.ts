@@ -156,6 +156,9 @@ export class TorchTensor implements Tensor {
   slice(axis: number, start: number, end?: number): Tensor {
     return this.heap.call("slice.Tensor", this, axis, start, end ?? null);
   }
+  split(parts: number): Tensor[] {
+    return this.heap.call("chunk", this, parts, -1);
+  }
   toFloat(): Tensor {
     return this.heap.call("to.dtype", this, FLOAT32);
   }

@@ -1,0 +1,40 @@
+import { SingleBar } from "cli-progress";
+import { notify } from "./terminal.js";
+
+/** A bar with the time left on a terminal, and a line every half minute anywhere else. */
+export class ProgressBar {
+  private readonly bar = new SingleBar({
+    format: "{bar} {percentage}% | {value}/{total} | {eta_formatted} left{detail}",
+    barsize: 20,
+    barCompleteChar: "█",
+    barIncompleteChar: "░",
+    etaBuffer: 200,
+    noTTYOutput: true,
+    notTTYSchedule: 30_000,
+    clearOnComplete: true,
+    // The library otherwise turns the terminal's wrapping off, and a kill would leave it so.
+    linewrap: true,
+  });
+  private firstUpdate: number | undefined;
+
+  update(done: number, total: number, detail: string = ""): void {
+    const payload = { detail: detail && ` | ${detail}` };
+    this.firstUpdate ??= performance.now();
+    if (this.bar.isActive) {
+      this.bar.setTotal(total);
+      this.bar.update(done, payload);
+    } else if (performance.now() - this.firstUpdate > 1000) {
+      // Work that is over within a second needs no bar.
+      this.bar.start(total, done, payload);
+    }
+  }
+
+  /** Prints a line above the bar. */
+  say(message: string): void {
+    notify(this.bar.isActive && process.stderr.isTTY ? `\r\u001b[K${message}` : message);
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+}

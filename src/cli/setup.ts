@@ -1,0 +1,15 @@
+import { Command } from "commander";
+import type { SetupOptions } from "../engines/torch/setup.js";
+import { deviceOption, notify } from "./terminal.js";
+
+export function setupCommand(): Command {
+  return new Command("setup")
+    .description("get libtorch and build the addon for training; train does so when needed")
+    .option("--libtorch <dir>", "a libtorch of your own, remembered for later runs")
+    .addOption(deviceOption())
+    .action(async (options: SetupOptions) => {
+      const { TorchEngine } = await import("../engines/torch/engine.js");
+      const engine = await TorchEngine.open({ ...options, notify });
+      notify(`Ready to train in ${engine.fastestPrecision} on ${engine.device}.`);
+    });
+}

@@ -1,0 +1,23 @@
+import type { OnnxRuntime } from "./runner.js";
+
+/** Not a literal, so that the type checker does not need an optional dependency. */
+const NATIVE_PACKAGE: string = "onnxruntime-node";
+
+export async function loadWasmRuntime(): Promise<OnnxRuntime> {
+  return { kind: "wasm", api: await import("onnxruntime-web") };
+}
+
+/** ONNX Runtime under Node: the native build where it loads, else WebAssembly. */
+export async function loadRuntime(notify: (message: string) => void = () => {}): Promise<OnnxRuntime> {
+  // The native build would otherwise report its use to Microsoft, and we promise to work offline.
+  process.env.ORT_DISABLE_TELEMETRY ??= "1";
+  try {
+    return { kind: "native", api: (await import(NATIVE_PACKAGE)).default };
+  } catch {
+    notify(
+      "onnxruntime-node did not load, so the slower WebAssembly engine is used. " +
+        "To get it: ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node",
+    );
+    return loadWasmRuntime();
+  }
+}

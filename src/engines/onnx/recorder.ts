@@ -1,0 +1,87 @@
+import { type HostArray, LAYER_NORM_EPSILON, type LstmWeights, type Ops, type Tensor } from "../../tensor/ops.js";
+import { isQuantised, type Weight } from "../../tensor/weights.js";
+import { constant, type GraphNode, indices, recorded } from "./node.js";
+
+/** Integers, and the scale of each of their rows. */
+interface Quantised {
+  levels: GraphNode;
+  scales: GraphNode;
+}
+
+const ONE = constant(Float32Array.of(1), []);
+const ZERO_POINT = constant(Uint8Array.of(128), []);
+
+/** Ops that build an ONNX graph. Products with a quantised matrix are done in integers. */
+export class Recorder implements Ops {
+  private readonly matrices = new WeakMap<Tensor, Quantised>();
+  private readonly activations = new WeakMap<Tensor, Quantised>();
+
+  parameter(weight: Weight): Tensor {
+    const levels = constant(weight.data, weight.shape);
+    if (!isQuantised(weight)) return levels;
+    const scales = constant(weight.scales, [weight.scales.length]);
+    // The floats enter a graph only if something other than `linear` or `embedding` reads them.
+    const floats = levels.toFloat().mul(scales.unsqueeze(1));
+    this.matrices.set(floats, { levels, scales });
+    return floats;
+  }
+
+  constant({ data, shape }: HostArray): Tensor {
+    return constant(data, shape);
+  }
+
+  concat([first, ...rest]: Tensor[], axis: number): GraphNode {
+    return recorded(first).apply("Concat", rest, { axis });
+  }
+
+  linear(input: Tensor, weight: Tensor, bias?: Tensor): Tensor {
+    const matrix = this.matrices.get(weight);
+    const product = matrix ? this.integerProduct(recorded(input), matrix) : input.matmul(weight.permute([1, 0]));
+    return bias ? product.add(bias) : product;
+  }
+
+  embedding(table: Tensor, ids: Tensor): Tensor {
+    const matrix = this.matrices.get(table);
+    if (!matrix) return recorded(table).apply("Gather", [ids]);
+    return matrix.levels.apply("Gather", [ids]).toFloat().mul(matrix.scales.apply("Gather", [ids]).unsqueeze(-1));
+  }
+
+  layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor {
+    return recorded(input).apply("LayerNormalization", [gain, bias], { epsilon: { float: LAYER_NORM_EPSILON } });
+  }
+
+  positions(tokens: Tensor): Tensor {
+    const length = recorded(tokens).apply("Shape", [], { start: 1, end: 2 }, "int64").squeeze(0).cast("int32");
+    const scalar = (value: number): GraphNode => constant(Int32Array.of(value), []);
+    return scalar(0).apply("Range", [length, scalar(1)]).unsqueeze(0);
+  }
+
+  lstm(input: Tensor, { width, ...weights }: LstmWeights): Tensor {
+    // ONNX stacks the gates as input, output, forget, cell, and has a second bias.
+    const reordered = (gates: Tensor): Tensor =>
+      this.concat([0, 3, 1, 2].map((gate) => gates.slice(0, gate * width, (gate + 1) * width)), 0).unsqueeze(0);
+    const biases = this.concat([reordered(weights.bias), constant(new Float32Array(4 * width), [1, 4 * width])], 1);
+    const states = recorded(input)
+      .permute([1, 0, 2])
+      .apply("LSTM", [reordered(weights.input), reordered(weights.hidden), biases], { hidden_size: width });
+    return states.squeeze(1).permute([1, 0, 2]);
+  }
+
+  reverse(input: Tensor, lengths: Tensor): Tensor {
+    return recorded(input).apply("ReverseSequence", [recorded(lengths).cast("int64")], { batch_axis: 0, time_axis: 1 });
+  }
+
+  private integerProduct(input: GraphNode, matrix: Quantised): Tensor {
+    const { levels, scales } = this.activations.get(input) ?? this.quantiseRows(input);
+    const operands = [matrix.levels.permute([1, 0]), ONE, matrix.scales, ZERO_POINT];
+    return levels.apply("com.microsoft:MatMulIntegerToFloat", operands, {}, "float32").mul(scales);
+  }
+
+  /** Each row gets a scale of its own. ONNX Runtime's single scale would make a row depend on its batch. */
+  private quantiseRows(input: GraphNode): Quantised {
+    const scales = input.abs().apply("ReduceMax", [indices(-1)]).mul(1 / 127).add(1e-20);
+    const quantised = { levels: input.div(scales).apply("QuantizeLinear", [ONE, ZERO_POINT], {}, "uint8"), scales };
+    this.activations.set(input, quantised);
+    return quantised;
+  }
+}

@@ -1,0 +1,89 @@
+import type * as Ort from "onnxruntime-web";
+import { type HostArray, sizeOf } from "../../tensor/ops.js";
+import { ParameterTree } from "../../tensor/parameters.js";
+import type { Branches, CompiledGraph, Runner } from "../../tensor/runner.js";
+import { leavesOf, mapTree, type Tree } from "../../tensor/tree.js";
+import { type Weights, weightFor } from "../../tensor/weights.js";
+import { type ElementType, GraphNode, recorded } from "./node.js";
+import { Recorder } from "./recorder.js";
+import { serialise } from "./serialise.js";
+
+/** What `onnxruntime-node` and `onnxruntime-web` have in common. */
+export interface OnnxRuntime {
+  kind: "native" | "wasm";
+  api: Pick<typeof Ort, "InferenceSession" | "Tensor">;
+}
+
+export function openSession({ api }: OnnxRuntime, file: Uint8Array): Promise<Ort.InferenceSession> {
+  // Each session has a pool of threads. If idle ones spun, they would take the cores from the session at work.
+  const extra = { session: { force_spinning_stop: "1" } };
+  return api.InferenceSession.create(file, { logSeverityLevel: 4, enableMemPattern: false, extra });
+}
+
+/** Records each graph at its first call, and runs it on ONNX Runtime. */
+export class OnnxRunner implements Runner<Ort.Tensor> {
+  readonly tree: ParameterTree;
+  private readonly sessions: Promise<Ort.InferenceSession>[] = [];
+
+  constructor(
+    private readonly runtime: OnnxRuntime,
+    weights: Weights,
+    private readonly onRecorded?: (name: string, file: Uint8Array) => void,
+  ) {
+    const recorder = new Recorder();
+    this.tree = new ParameterTree(recorder, (spec) => recorder.parameter(weightFor(weights, spec)));
+  }
+
+  compile<Inputs extends Tree>(name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<Ort.Tensor> {
+    let opened: { session: Promise<Ort.InferenceSession>; outputs: Tree } | undefined;
+    return {
+      run: async (inputs) => {
+        opened ??= this.record(name, graph, inputs);
+        const session = await opened.session;
+        const values = leavesOf<Ort.Tensor>(inputs);
+        const feeds = Object.fromEntries(session.inputNames.map((path) => [path, values.get(path) as Ort.Tensor]));
+        const results = await session.run(feeds);
+        return mapTree(opened.outputs, (_, path) => results[path]) as Branches<Ort.Tensor>;
+      },
+    };
+  }
+
+  upload({ data, shape }: HostArray): Ort.Tensor {
+    return new this.runtime.api.Tensor(data instanceof Float32Array ? "float32" : "int32", data, shape);
+  }
+
+  download(value: Ort.Tensor): HostArray {
+    return { data: value.data as HostArray["data"], shape: [...value.dims] };
+  }
+
+  selectRows(value: Ort.Tensor, rows: number[]): Ort.Tensor {
+    const { data, shape } = this.download(value);
+    const width = sizeOf(shape.slice(1));
+    const selected = new (data instanceof Float32Array ? Float32Array : Int32Array)(rows.length * width);
+    for (const [place, row] of rows.entries()) selected.set(data.subarray(row * width, (row + 1) * width), place * width);
+    return this.upload({ data: selected, shape: shape.with(0, rows.length) });
+  }
+
+  release(value: Ort.Tensor): void {
+    value.dispose();
+  }
+
+  async dispose(): Promise<void> {
+    for (const session of this.sessions.splice(0)) await (await session).release();
+  }
+
+  private record<Inputs extends Tree>(
+    name: string,
+    graph: (inputs: Inputs) => Tree,
+    example: Branches<Ort.Tensor>,
+  ): { session: Promise<Ort.InferenceSession>; outputs: Tree } {
+    const placeholder = ({ type, dims }: Ort.Tensor, path: string): GraphNode =>
+      new GraphNode(type as ElementType, { kind: "input", name: path, rank: dims.length });
+    const outputs = graph(mapTree(example, placeholder) as Tree as Inputs);
+    const file = serialise(name, leavesOf<GraphNode>(mapTree(outputs, recorded)));
+    this.onRecorded?.(name, file);
+    const session = openSession(this.runtime, file);
+    this.sessions.push(session);
+    return { session, outputs };
+  }
+}

@@ -1,0 +1,65 @@
+import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import {
+  type AttributeProtoSchema,
+  AttributeProto_AttributeType as AttributeType,
+  ModelProtoSchema,
+  type NodeProtoSchema,
+  type TensorProtoSchema,
+  type ValueInfoProtoSchema,
+} from "onnx-buf";
+import { type Attributes, type GraphNode, TYPE_CODES } from "./node.js";
+
+type ValueInfo = MessageInitShape<typeof ValueInfoProtoSchema>;
+
+function encodeAttributes(attributes: Attributes): MessageInitShape<typeof AttributeProtoSchema>[] {
+  return Object.entries(attributes).map(([name, value]) => {
+    if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
+    if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
+    return { name, type: AttributeType.FLOAT, f: value.float };
+  });
+}
+
+/** Every size is left open, so that one graph serves any batch and length. */
+function describe(name: string, { type }: GraphNode, rank?: number): ValueInfo {
+  const shape = rank === undefined ? undefined : { dim: Array.from({ length: rank }, () => ({})) };
+  return { name, type: { value: { case: "tensorType", value: { elemType: TYPE_CODES[type], shape } } } };
+}
+
+/** An ONNX file with these outputs, and the inputs and weights that they reach. */
+export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8Array {
+  const input: ValueInfo[] = [];
+  const initializer: MessageInitShape<typeof TensorProtoSchema>[] = [];
+  const node: MessageInitShape<typeof NodeProtoSchema>[] = [];
+  const names = new Map<GraphNode, string>();
+
+  const visit = (value: GraphNode): string => {
+    const known = names.get(value);
+    if (known) return known;
+    const { origin } = value;
+    const own = origin.kind === "input" ? origin.name : `v${names.size}`;
+    names.set(value, own);
+    if (origin.kind === "input") {
+      input.push(describe(own, value, origin.rank));
+    } else if (origin.kind === "constant") {
+      const rawData = new Uint8Array(origin.data.buffer as ArrayBuffer, origin.data.byteOffset, origin.data.byteLength);
+      initializer.push({ name: own, dataType: TYPE_CODES[value.type], dims: origin.shape.map(BigInt), rawData });
+    } else {
+      const [opType, domain = ""] = origin.operator.split(":").reverse();
+      const operands = origin.inputs.map(visit);
+      node.push({ opType, domain, input: operands, output: [own], attribute: encodeAttributes(origin.attributes) });
+    }
+    return own;
+  };
+  const output = [...outputs].map(([path, value]) => {
+    const source = visit(value);
+    node.push({ opType: "Identity", input: [source], output: [path] });
+    return describe(path, value);
+  });
+
+  const opsetImport = [
+    { domain: "", version: 18n },
+    { domain: "com.microsoft", version: 1n },
+  ];
+  const graph = { name, input, output, initializer, node };
+  return toBinary(ModelProtoSchema, create(ModelProtoSchema, { irVersion: 8n, producerName: "otherwords", opsetImport, graph }));
+}
