@@ -21,7 +21,7 @@ export class Network<Value = unknown> implements Decoder {
   private readonly judgeGraph: CompiledGraph<Value> | undefined;
 
   constructor(
-    model: Model,
+    private readonly model: Model,
     private readonly runner: Runner<Value>,
   ) {
     this.noiseWidth = model.noiseWidth;
@@ -62,6 +62,7 @@ export class Network<Value = unknown> implements Decoder {
     return {
       step: async (rows) => {
         const shape = [rows.length, rows[0].length];
+        if (shape[1] > 1 && !this.model.stepsInParallel) throw new Error("This model reads one token at a step.");
         const tokens = Int32Array.from(rows.flat());
         const positions = tokens.map((_, index) => position + (index % shape[1]));
         const fresh = { tokens: { data: tokens, shape }, positions: { data: positions, shape } };

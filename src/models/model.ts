@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Noise, Tensor, TrainingOps } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
+import type { Random } from "../tensor/random.js";
 import type { Tree } from "../tensor/tree.js";
 
 export type StepInput<Memory, Cache> = {
@@ -18,11 +19,13 @@ export type StepInput<Memory, Cache> = {
 export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   /** 0 for a model without a latent. */
   readonly noiseWidth: number;
+  /** Whether `step` takes several tokens at once. A recurrent decoder takes one. */
+  readonly stepsInParallel: boolean;
   /** Reads source [rows, length]. The memory stays fixed while decoding; each step replaces the cache. */
   encode(source: Tensor): { memory: Memory; cache: Cache };
   /** logits [rows, length, vocabulary] score what follows each token. */
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache };
-  /** The probability [rows] that two sentences mean the same. */
+  /** The probability [rows] that two sentences mean the same. It is trained in the second phase. */
   judge?: (first: Tensor, second: Tensor) => Tensor;
 }
 
@@ -35,6 +38,8 @@ export interface Batch {
 export interface TrainingContext {
   ops: TrainingOps;
   noise: Noise;
+  /** For choices made in JavaScript. */
+  random: Random;
   /** Updates made so far. */
   step: number;
   /** The length of the main phase, for schedules that scale with the run. */

@@ -29,9 +29,9 @@ function published({ text, meaning, change }: Paraphrase): Paraphrase {
   return { text, meaning: meaning === null ? null : rounded(meaning), change: rounded(change) };
 }
 
-async function judged(source: string, candidates: Candidate[], { generator }: OpenModel): Promise<JudgedCandidate[]> {
+async function judged(source: string, candidates: Candidate[], { generator, manifest }: OpenModel): Promise<JudgedCandidate[]> {
   const texts = [...new Set(candidates.map(({ text }) => text))];
-  const meanings = generator.network.judges ? await generator.judge(texts.map((text) => [source, text])) : [];
+  const meanings = manifest.meaningThreshold !== null ? await generator.judge(texts.map((text) => [source, text])) : [];
   return candidates.map((candidate) => ({
     ...candidate,
     meaning: meanings[texts.indexOf(candidate.text)] ?? null,

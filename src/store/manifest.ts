@@ -17,7 +17,7 @@ const manifestSchema = z.object({
   longestOutput: z.int().positive().max(4096),
   /** Tokens that the model was taught to carry through in place of protected text. */
   sentinels: z.array(z.string()),
-  /** The least probability from the discriminator at which a candidate passes. */
+  /** The least probability from the discriminator at which a candidate passes, or null without a trained one. */
   meaningThreshold: z.number().min(0).max(1).nullable(),
   quantisation: z.enum(["none", "int8-rows-7bit"]),
   training: z.object({

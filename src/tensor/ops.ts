@@ -80,6 +80,8 @@ export interface TrainingOps extends Ops {
   atLeast(tensor: Tensor, floor: number): Tensor;
   /** Over the last axis. */
   argmax(tensor: Tensor): Tensor;
+  /** One tensor for each step of [rows, length, width], each [rows, width]. */
+  steps(tensor: Tensor): Tensor[];
   /** Moves row i to i + 1, and the last row to the top. */
   rotateRows(tensor: Tensor): Tensor;
   /** −log softmax(logits)[target], for logits [..., classes] and targets [...]. */

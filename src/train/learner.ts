@@ -79,7 +79,7 @@ export class Learner {
       engine.inMode({ gradients: learning, precision: this.precision }, () => {
         const source = ops.constant(padSentences(pairs.map((pair) => pair.source)));
         const target = ops.constant(padSentences(pairs.map((pair) => pair.target)));
-        const context = { ...moment, ops, noise: engine.noise(random, { dropout: learning }) };
+        const context = { ...moment, ops, random, noise: engine.noise(random, { dropout: learning }) };
         const terms: Terms = {};
         for (const update of this.objective({ source, target }, context)) {
           for (const [name, term] of Object.entries({ ...update.terms, loss: update.total })) {

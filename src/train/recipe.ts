@@ -32,6 +32,8 @@ const recipeSchema = z.strictObject({
   /** Credits for the manifest. By default it names the training files. */
   data: z.array(dataCredit).nullable().default(null),
   vocabulary: vocabularySettings,
+  /** Starts the word embeddings from a GloVe text file. A recipe that leaves `file` null gets a warning. */
+  glove: z.strictObject({ file: z.string().nullable() }).nullable().default(null),
   longestInput: count.max(512),
   longestOutput: count.max(512),
   model: z.record(z.string(), z.unknown()),

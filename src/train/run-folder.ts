@@ -52,7 +52,7 @@ export class RunFolder {
     });
   }
 
-  async saveModel(learner: Learner, state: RunState, { epoch, scores }: ValidationEntry): Promise<void> {
+  async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
     const { name, data, ...settings } = this.recipe;
     const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : `${availableParallelism()} cores of ${cpus()[0].model}`;
     const manifest: Manifest = {
@@ -63,7 +63,7 @@ export class RunFolder {
       longestInput: settings.longestInput,
       longestOutput: settings.longestOutput,
       sentinels: [],
-      meaningThreshold: learner.model.judge ? 0.5 : null,
+      meaningThreshold: learner.model.judge && refining ? 0.5 : null,
       quantisation: "none",
       training: {
         recipe: name,

@@ -11,6 +11,7 @@ import { InputError } from "../errors.js";
 import { Tokenizer } from "../text/tokenizer.js";
 import { learnVocabulary } from "../text/vocabulary.js";
 import { CHECKPOINT_FILE, type Checkpoint, initialState, readCheckpoint } from "./checkpoint.js";
+import { startFromGlove } from "./glove.js";
 import { Learner } from "./learner.js";
 import type { ValidationEntry } from "./log.js";
 import { type LoopHooks, TrainingLoop } from "./loop.js";
@@ -63,7 +64,7 @@ async function checkpointToResume(options: TrainOptions, recipe: Recipe): Promis
   if (!existsSync(path)) throw new InputError(`There is nothing to resume: ${path} does not exist.`);
   const checkpoint = await readCheckpoint(path);
   // These say how the run is carried out, not what it learns, and may suit another machine.
-  const free = ["name", "training.precision", "training.logEvery", "training.checkpointEvery"];
+  const free = ["name", "glove", "glove.file", "training.precision", "training.logEvery", "training.checkpointEvery"];
   const changed = differences(checkpoint.recipe, recipe, "").filter((name) => !free.includes(name));
   if (changed.length > 0) {
     throw new InputError(`The run in ${out} has other settings: ${changed.join(", ")}. Resume it with its own.`);
@@ -103,6 +104,8 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const folder = new RunFolder(out, recipe, dataHash, credits);
   try {
     if (!checkpoint) {
+      if (recipe.glove?.file) await startFromGlove(learner, recipe.glove.file, notify);
+      else if (recipe.glove) notify("Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE its embeddings start at random.");
       await folder.clear();
       await folder.saveCheckpoint(learner, state);
     }

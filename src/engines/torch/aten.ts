@@ -52,6 +52,7 @@ export interface Aten {
   "slice.Tensor": (input: Tensor, axis: number, start: number, end: number | null) => Tensor;
   "where.self": (condition: Tensor, then: Tensor, otherwise: Tensor) => Tensor;
   chunk: (input: Tensor, parts: number, axis: number) => Tensor[];
+  "unbind.int": (input: Tensor, axis: number) => Tensor[];
   cat: (inputs: Tensor[], axis: number) => Tensor;
   stack: (inputs: Tensor[]) => Tensor;
   roll: (input: Tensor, shifts: number[], axes: number[]) => Tensor;

@@ -87,6 +87,10 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("argmax", tensor, -1);
   }
 
+  steps(tensor: Tensor): Tensor[] {
+    return this.heap.call("unbind.int", tensor, 1);
+  }
+
   rotateRows(tensor: Tensor): Tensor {
     return this.heap.call("roll", tensor, [1], [0]);
   }

@@ -40,6 +40,7 @@ type Cache = { past: KeysAndValues[]; times: Tensor };
 /** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
 export class Tcvae implements Model<Gaussian, Cache> {
   readonly noiseWidth: number;
+  readonly stepsInParallel = true;
   private readonly ops: Ops;
   private readonly words: Embedding;
   private readonly segments: Embedding;

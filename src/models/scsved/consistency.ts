@@ -1,0 +1,63 @@
+import { complement, presence } from "../../nn/masks.js";
+import type { Tensor } from "../../tensor/ops.js";
+import { END } from "../../text/tokens.js";
+import type { TrainingContext } from "../model.js";
+import type { Reading } from "./backbone.js";
+import type { Discriminator } from "./heads.js";
+import { labelLoss, SAME } from "./pair-classifier.js";
+import { type RelaxationSettings, type RelaxedTokens, relax } from "./relaxation.js";
+
+/** What both consistency losses work on. */
+export interface Attempt {
+  reading: Reading;
+  target: Tensor;
+  /** Drawn from the prior, as it is when the model is used. */
+  latent: Tensor | undefined;
+  discriminator: Discriminator;
+  /** The embeddings by which the discriminator reads. */
+  table: Tensor;
+  /** The discriminator's encoding of the source. */
+  sourceEncoding: Tensor;
+}
+
+/** CE(D(sentence, x), same), for a sentence given without its start marker. */
+function inconsistency(attempt: Attempt, embedded: Tensor, present: Tensor, { ops }: TrainingContext): Tensor {
+  const { discriminator, table, target, sourceEncoding } = attempt;
+  const start = target.slice(1, 0, 1);
+  const encoding = discriminator.encoder.ofEmbeddings(
+    ops.concat([ops.embedding(table, start), embedded], 1),
+    ops.concat([presence(start), present], 1),
+  );
+  return labelLoss(ops, discriminator.classifier.logits(encoding, sourceEncoding), SAME);
+}
+
+/** WSC: the target, with each token replaced by the model's own sample at the rate `replaceRate`. */
+export function wordLevelLoss(
+  attempt: Attempt,
+  settings: RelaxationSettings & { replaceRate: number },
+  context: TrainingContext,
+): Tensor {
+  const { ops, noise } = context;
+  const { reading, target, latent, table } = attempt;
+  const gold = target.slice(1, 1);
+  const sampled = relax(reading.teacherForced(target, latent), settings, context);
+  const replaced = noise.uniform(ops.shape(gold)).greaterThan(1 - settings.replaceRate).unsqueeze(2);
+  const mixed = sampled.embed(table).mul(replaced).add(ops.embedding(table, gold).mul(complement(replaced)));
+  return inconsistency(attempt, mixed, presence(gold), context);
+}
+
+/** Free runs may outlast their targets by this many tokens. */
+const EXTRA_STEPS = 3;
+
+/** SSC: a sentence that the model writes freely, up to its first end marker. */
+export function sentenceLevelLoss(attempt: Attempt, settings: RelaxationSettings, context: TrainingContext): Tensor {
+  const { ops } = context;
+  const { reading, target, latent, table } = attempt;
+  const steps = ops.shape(target)[1] - 1 + EXTRA_STEPS;
+  const written = reading.freeRun(steps, latent, (logits) => relax(logits, settings, context));
+  const isEnd = ({ ids }: RelaxedTokens): Tensor => ids.greaterThan(END - 1).sub(ids.greaterThan(END));
+  const present = [presence(target.slice(1, 0, 1))];
+  for (const [step, token] of written.slice(0, -1).entries()) present.push(present[step].mul(complement(isEnd(token))));
+  const embedded = ops.concat(written.map((token) => token.embed(table)), 1);
+  return inconsistency(attempt, embedded, ops.concat(present, 1), context);
+}

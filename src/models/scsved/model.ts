@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { Embedding } from "../../nn/layers.js";
+import type { Tensor } from "../../tensor/ops.js";
+import type { ParameterTree } from "../../tensor/parameters.js";
+import type { Model, Sizes, StepInput } from "../model.js";
+import { Discriminator, SyntacticEncoder } from "./heads.js";
+import type { Form } from "./objective.js";
+import { PairClassifier } from "./pair-classifier.js";
+import { type DecoderState, type Memory, Seq2Seq } from "./seq2seq.js";
+
+const size = z.int().positive();
+const biLstm = z.strictObject({ layers: size, width: size });
+
+export const scsvedSettings = z
+  .strictObject({
+    wordWidth: size,
+    semantic: biLstm,
+    decoderLayers: size,
+    attention: z.boolean(),
+    tiedReadout: z.boolean(),
+    /** 0 removes the latent, and with it the syntactic encoder and the adversary. */
+    latentWidth: z.int().nonnegative(),
+    syntactic: biLstm,
+    adversaryReads: z.enum(["encoding", "latent"]),
+    /** null removes the discriminator, and with it both consistency losses. */
+    discriminator: biLstm.nullable(),
+  })
+  .refine(
+    ({ semantic, decoderLayers }) => (2 * semantic.width) % decoderLayers === 0,
+    "twice semantic.width must be a multiple of decoderLayers",
+  );
+export type ScsvedSettings = z.infer<typeof scsvedSettings>;
+
+/** Chen et al. (2020): the source's states carry the meaning, and a latent with a standard prior the form. */
+export class Scsved implements Model<Memory, DecoderState> {
+  readonly noiseWidth: number;
+  readonly stepsInParallel = false;
+  readonly seq2seq: Seq2Seq;
+  readonly form: Form | undefined;
+  readonly discriminator: Discriminator | undefined;
+  readonly judge: Model["judge"];
+
+  constructor(tree: ParameterTree, settings: ScsvedSettings, { vocabulary }: Sizes) {
+    const { wordWidth, latentWidth, adversaryReads } = settings;
+    const words = new Embedding(tree.child("words"), vocabulary, wordWidth);
+    this.noiseWidth = latentWidth;
+    this.seq2seq = new Seq2Seq(tree.child("seq2seq"), words, settings, vocabulary);
+    if (latentWidth > 0) {
+      const syntax = new SyntacticEncoder(tree.child("syntactic"), wordWidth, settings.syntactic, latentWidth);
+      const width = adversaryReads === "encoding" ? syntax.encoder.width : latentWidth;
+      this.form = { syntax, adversary: new PairClassifier(tree.child("adversary"), width), adversaryReads };
+    }
+    if (settings.discriminator) {
+      const discriminator = new Discriminator(tree.child("discriminator"), wordWidth, settings.discriminator);
+      this.discriminator = discriminator;
+      this.judge = (first, second) => discriminator.probabilityOfSame(words.table, first, second);
+    }
+  }
+
+  encode(source: Tensor): { memory: Memory; cache: DecoderState } {
+    const memory = this.seq2seq.encode(source);
+    return { memory, cache: this.seq2seq.start(memory) };
+  }
+
+  step({ memory, cache, noise, tokens }: StepInput<Memory, DecoderState>): { logits: Tensor; cache: DecoderState } {
+    const { seq2seq } = this;
+    const state = seq2seq.advance(memory, cache, seq2seq.drive(seq2seq.words.forward(tokens), noise).squeeze(1));
+    return { logits: seq2seq.logits([state]), cache: state };
+  }
+}

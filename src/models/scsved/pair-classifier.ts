@@ -1,0 +1,46 @@
+import { Linear } from "../../nn/layers.js";
+import type { Ops, Tensor, TrainingOps } from "../../tensor/ops.js";
+import type { ParameterTree } from "../../tensor/parameters.js";
+
+export const DIFFERENT = 0;
+export const SAME = 1;
+
+/** Tells from two encodings whether their sentences mean the same: one layer over [u; v; |u − v|; u ⊙ v]. */
+export class PairClassifier {
+  private readonly layer: Linear;
+  private readonly ops: Ops;
+
+  constructor(
+    readonly tree: ParameterTree,
+    width: number,
+  ) {
+    this.ops = tree.ops;
+    this.layer = new Linear(tree, 4 * width, 2);
+  }
+
+  /** [rows, 2] */
+  logits(first: Tensor, second: Tensor): Tensor {
+    return this.layer.forward(this.ops.concat([first, second, first.sub(second).abs(), first.mul(second)], 1)).toFloat();
+  }
+}
+
+/** The mean cross-entropy of logits [rows, 2] against one label for all rows. */
+export function labelLoss(ops: TrainingOps, logits: Tensor, label: typeof SAME | typeof DIFFERENT): Tensor {
+  return ops.mean(logits.logSoftmax().slice(1, label, label + 1)).mul(-1);
+}
+
+/** CE(C(x, y), same) + CE(C(x̄, y), different), where x̄ is the source of another row. */
+export function pairLoss(
+  ops: TrainingOps,
+  classifier: PairClassifier,
+  source: Tensor,
+  target: Tensor,
+): { loss: Tensor; accuracy: Tensor } {
+  const paired = classifier.logits(source, target);
+  const unpaired = classifier.logits(ops.rotateRows(source), target);
+  const saidSame = (logits: Tensor): Tensor => ops.mean(ops.argmax(logits).toFloat());
+  return {
+    loss: labelLoss(ops, paired, SAME).add(labelLoss(ops, unpaired, DIFFERENT)),
+    accuracy: saidSame(paired).sub(saidSame(unpaired)).add(1).div(2),
+  };
+}

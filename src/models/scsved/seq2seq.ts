@@ -1,0 +1,105 @@
+import { Embedding, Linear, OutputLayer } from "../../nn/layers.js";
+import { presence } from "../../nn/masks.js";
+import { BiLstm, type BiLstmSettings, type LstmState, lstmStep, meanOverSteps, stepBias } from "../../nn/recurrent.js";
+import type { Ops, Tensor } from "../../tensor/ops.js";
+import type { ParameterTree } from "../../tensor/parameters.js";
+
+export interface Seq2SeqSettings {
+  wordWidth: number;
+  semantic: BiLstmSettings;
+  /** They share the width of the semantic states equally. */
+  decoderLayers: number;
+  latentWidth: number;
+  attention: boolean;
+  /** Predicts from the state and the context together, through the embedding table. */
+  tiedReadout: boolean;
+}
+
+/** states [rows, length, width], bias [rows, 1, length], mean [rows, width] */
+export type Memory = { states: Tensor; bias: Tensor; mean: Tensor };
+/** `context` [rows, width] is what the layers' present states attend to, and so what the next step reads. */
+export type DecoderState = { layers: LstmState[]; context: Tensor };
+
+/** The semantic encoder and the attentive LSTM decoder of Chen et al. (2020). */
+export class Seq2Seq {
+  readonly words: Embedding;
+  private readonly ops: Ops;
+  private readonly encoder: BiLstm;
+  private readonly fromWord: Linear;
+  private readonly fromLatent: Linear | undefined;
+  private readonly recurrences: Linear[];
+  private readonly readout: Linear | undefined;
+  private readonly output: OutputLayer;
+
+  constructor(
+    readonly tree: ParameterTree,
+    words: Embedding,
+    private readonly settings: Seq2SeqSettings,
+    vocabulary: number,
+  ) {
+    const { wordWidth, latentWidth, decoderLayers, tiedReadout } = settings;
+    this.ops = tree.ops;
+    this.words = words;
+    this.encoder = new BiLstm(tree.child("semantic"), wordWidth, settings.semantic);
+    const contextWidth = this.encoder.width;
+    const width = contextWidth / decoderLayers;
+
+    // The first layer reads [context; word; latent]. Word and latent have projections of their own, so
+    // that training can compute theirs for all steps at once.
+    const fanIn = contextWidth + wordWidth + latentWidth + width;
+    const part = (name: string, inputs: number): Linear => new Linear(tree.child(name), inputs, 4 * width, { bias: false, fanIn });
+    this.fromWord = part("fromWord", wordWidth);
+    this.fromLatent = latentWidth > 0 ? part("fromLatent", latentWidth) : undefined;
+    this.recurrences = Array.from(
+      { length: decoderLayers },
+      (_, layer) => new Linear(tree.child("decoder").child(layer), (layer === 0 ? contextWidth : width) + width, 4 * width),
+    );
+    this.readout = tiedReadout ? new Linear(tree.child("readout"), width + contextWidth, wordWidth) : undefined;
+    this.output = new OutputLayer(tree.child("output"), width, vocabulary, tiedReadout ? words : undefined);
+  }
+
+  encode(source: Tensor): Memory {
+    const present = presence(source);
+    const states = this.encoder.forward(this.words.forward(source), present);
+    return { states, bias: stepBias(present), mean: meanOverSteps(states, present) };
+  }
+
+  start(memory: Memory): DecoderState {
+    const layers = memory.mean.split(this.recurrences.length).map((hidden) => ({ hidden, cell: hidden.mul(0) }));
+    return { layers, context: this.attend(memory, layers) };
+  }
+
+  /** What embedded tokens [rows, length, word] and the latent add to the gates: [rows, length, gates]. */
+  drive(embedded: Tensor, latent: Tensor | undefined): Tensor {
+    const gates = this.fromWord.forward(embedded);
+    return this.fromLatent && latent ? gates.add(this.fromLatent.forward(latent).unsqueeze(1)) : gates;
+  }
+
+  /** One step, given its `drive` [rows, gates]. */
+  advance(memory: Memory, state: DecoderState, drive: Tensor): DecoderState {
+    let below = state.context;
+    const layers = state.layers.map(({ hidden, cell }, layer) => {
+      const gates = this.recurrences[layer].forward(this.ops.concat([below, hidden], 1));
+      const next = lstmStep(layer === 0 ? gates.add(drive) : gates, cell);
+      below = next.hidden;
+      return next;
+    });
+    return { layers, context: this.attend(memory, layers) };
+  }
+
+  /** [rows, steps, vocabulary], for the states after each step. */
+  logits(states: DecoderState[]): Tensor {
+    const { ops, readout } = this;
+    const stack = (part: (state: DecoderState) => Tensor): Tensor => ops.concat(states.map((state) => part(state).unsqueeze(1)), 1);
+    const top = stack(({ layers }) => layers[layers.length - 1].hidden);
+    if (!readout) return this.output.forward(top);
+    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)).tanh());
+  }
+
+  private attend({ states, bias, mean }: Memory, layers: LstmState[]): Tensor {
+    if (!this.settings.attention) return mean;
+    const query = layers.length === 1 ? layers[0].hidden : this.ops.concat(layers.map(({ hidden }) => hidden), 1);
+    const scores = states.matmul(query.unsqueeze(2)).permute([0, 2, 1]).add(bias); // [rows, 1, length]
+    return scores.softmax().matmul(states).squeeze(1);
+  }
+}
