@@ -2,6 +2,8 @@
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../errors.js";
 import { VERSION } from "../system/version.js";
+import { regroupCommand, splitCommand } from "./corpora.js";
+import { evaluateCommand } from "./evaluate.js";
 import { exportCommand, infoCommand } from "./models.js";
 import { paraphraseCommand } from "./paraphrase.js";
 import { setupCommand } from "./setup.js";
@@ -20,7 +22,15 @@ const program = new Command("otherwords")
   .exitOverride()
   .addCommand(paraphraseCommand().exitOverride(), { isDefault: true });
 // Each command imports its heavy parts when it runs, so that paraphrasing starts fast.
-for (const command of [trainCommand, exportCommand, infoCommand, setupCommand]) {
+for (const command of [
+  trainCommand,
+  evaluateCommand,
+  regroupCommand,
+  splitCommand,
+  exportCommand,
+  infoCommand,
+  setupCommand,
+]) {
   program.addCommand(command().exitOverride());
 }
 

@@ -1,9 +1,9 @@
 import { createInterface } from "node:readline";
 import { Command } from "commander";
+import { InputError } from "../errors.js";
 import { LARGEST_COUNT, type ParaphraseOptions } from "../paraphrase/options.js";
 import { Paraphraser } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
-import { InputError } from "../errors.js";
 import { withSearchOptions } from "./search-options.js";
 import { notify, print, wholeNumber } from "./terminal.js";
 
@@ -18,12 +18,16 @@ async function* standardInput(): AsyncGenerator<string> {
   let number = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number++;
-    if (/[\uFFFD\0]/.test(line)) throw new InputError(`Line ${number} of the input is not UTF-8 text; save it as UTF-8.`);
+    if (/[\uFFFD\0]/.test(line))
+      throw new InputError(`Line ${number} of the input is not UTF-8 text; save it as UTF-8.`);
     yield line.replace(/^\uFEFF/, "");
   }
 }
 
-async function show({ paraphrases, shortfall, warnings, rejected = [] }: ParaphraseResult, label: string): Promise<void> {
+async function show(
+  { paraphrases, shortfall, warnings, rejected = [] }: ParaphraseResult,
+  label: string,
+): Promise<void> {
   for (const { text } of paraphrases) await print(text);
   for (const { text, message } of rejected) notify(`${label}Rejected, as ${message}: ${text}`);
   for (const { message } of shortfall ? [...warnings, shortfall] : warnings) notify(label + message);

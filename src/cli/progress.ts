@@ -38,3 +38,15 @@ export class ProgressBar {
     this.bar.stop();
   }
 }
+
+/** Runs work that reports its progress and notices, under a bar. */
+export async function withProgress<Result>(
+  work: (hooks: { notify(message: string): void; onProgress(done: number, total: number): void }) => Promise<Result>,
+): Promise<Result> {
+  const bar = new ProgressBar();
+  try {
+    return await work({ notify: (message) => bar.say(message), onProgress: (done, total) => bar.update(done, total) });
+  } finally {
+    bar.stop();
+  }
+}

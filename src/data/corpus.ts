@@ -1,25 +1,55 @@
+import { InputError } from "../errors.js";
+
 /** Sentences that mean the same. The first is the source; a pair is a group of two. */
 export interface Group {
+  id?: string;
   sentences: string[];
 }
+
+type Place = number | string;
+
+/** A row of a file as it was found. `label`, where there is one, says whether it is a paraphrase. */
+export interface Row {
+  texts: string[];
+  label?: unknown;
+  id?: string;
+}
+
+const PARAPHRASE = /^(1([.,]0+)?|true|yes)$/i;
+const NO_PARAPHRASE = /^(0([.,]0+)?|false|no)$/i;
 
 /** What a file held, and the rows of it that could not be used. */
 export class Corpus {
   readonly groups: Group[] = [];
   /** For each cause, the lines that it left out. */
-  readonly skipped = new Map<string, number[]>();
+  readonly skipped = new Map<string, Place[]>();
 
-  constructor(readonly path: string) {}
+  /** `unit` is what locates a row in the file. */
+  constructor(
+    readonly path: string,
+    private readonly unit: string = "line",
+  ) {}
 
-  /** Takes a row, with runs of white space collapsed, unless fewer than two of its sentences have text. */
-  add(texts: string[], line: number): void {
-    const sentences = texts.map((text) => text.replace(/\s+/g, " ").trim()).filter((text) => text !== "");
-    if (sentences.length >= 2) this.groups.push({ sentences });
-    else this.skip("with fewer than two sentences", line);
+  /** Takes a row, with runs of white space collapsed, or notes why it cannot be used. */
+  add({ texts, label = true, id }: Row, line: Place): void {
+    const verdict = String(label ?? "").trim();
+    const sentences = texts
+      .map((text) => text.normalize("NFC").replace(/\s+/g, " ").trim())
+      .filter((text) => text !== "");
+    if (verdict === "") this.skip("with an empty label", line);
+    else if (NO_PARAPHRASE.test(verdict)) this.skip("labelled as no paraphrase", line);
+    else if (!PARAPHRASE.test(verdict))
+      throw this.fault(line, `the label is "${verdict}", and must be 1 for a paraphrase or 0`);
+    else if (sentences.length < 2) this.skip("with fewer than two sentences", line);
+    else this.groups.push(id === undefined ? { sentences } : { id, sentences });
+  }
+
+  fault(line: Place, cause: string): InputError {
+    return new InputError(`${this.path}, ${this.unit} ${line}: ${cause}.`);
   }
 
   /** `cause` completes the phrase "3 rows ...". */
-  skip(cause: string, line: number): void {
+  skip(cause: string, line: Place): void {
     if (!this.skipped.get(cause)?.push(line)) this.skipped.set(cause, [line]);
   }
 
@@ -28,7 +58,11 @@ export class Corpus {
     return [...this.skipped].map(([cause, lines]) => {
       const plural = lines.length === 1 ? "" : "s";
       const shown = lines.slice(0, 10).join(", ") + (lines.length > 10 ? ", …" : "");
-      return `${lines.length} row${plural} ${cause} (line${plural} ${shown})`;
+      return `${lines.length} row${plural} ${cause} (${this.unit}${plural} ${shown})`;
     });
   }
+}
+
+export function sentencesOf(groups: Group[]): string[] {
+  return groups.flatMap((group) => group.sentences);
 }

@@ -1,5 +1,12 @@
 import { END } from "../text/tokens.js";
-import { type Decoder, emptyHypothesis, type Hypothesis, meanLogProbability, nextScores, type Prompt } from "./decoder.js";
+import {
+  type Decoder,
+  emptyHypothesis,
+  type Hypothesis,
+  meanLogProbability,
+  nextScores,
+  type Prompt,
+} from "./decoder.js";
 
 interface Extension {
   /** The row of the decoding that it extends. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inBuckets } from "../tensor/buckets.js";
 import { Random } from "../tensor/random.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { paddedLength } from "../text/tokens.js";
@@ -47,29 +48,6 @@ export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
   signal?: AbortSignal;
 }
 
-/** Runs `work` on batches of items that share a bucket, and gives the results in the items' order. */
-async function inBuckets<Item, Result>(
-  items: Item[],
-  bucketOf: (item: Item) => string | number,
-  size: number,
-  work: (batch: Item[]) => Promise<Result[]>,
-): Promise<Result[]> {
-  const buckets = new Map<string | number, number[]>();
-  for (const [index, item] of items.entries()) {
-    const bucket = bucketOf(item);
-    if (!buckets.get(bucket)?.push(index)) buckets.set(bucket, [index]);
-  }
-  const results = new Array<Result>(items.length);
-  for (const indices of buckets.values()) {
-    for (let start = 0; start < indices.length; start += size) {
-      const batch = indices.slice(start, start + size);
-      const done = await work(batch.map((index) => items[index]));
-      for (const [place, index] of batch.entries()) results[index] = done[place];
-    }
-  }
-  return results;
-}
-
 /** Text in, text out: a network with its tokenizer. It checks and ranks nothing. */
 export class Generator {
   constructor(
@@ -86,7 +64,9 @@ export class Generator {
   ): Promise<Candidate[][][]> {
     // Without a latent or sampling, every draw would be the same.
     const distinct = this.network.noiseWidth > 0 || options.decoder === "sample" ? count : 1;
-    const draws = texts.flatMap((text) => Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, draw] })));
+    const draws = texts.flatMap((text) =>
+      Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, draw] })),
+    );
     const found = await this.generate(draws, options);
     return texts.map((_, row) => Array.from({ length: count }, (_, draw) => found[row * distinct + (draw % distinct)]));
   }
@@ -111,7 +91,9 @@ export class Generator {
     };
     const size = Math.ceil(ROWS_PER_BATCH / (decoder === "beam" ? beam : 1));
     const found = await inBuckets(prompts, ({ source }) => paddedLength(source, PADDING_STEP), size, search);
-    return found.map((hypotheses, index) => hypotheses.map((hypothesis) => this.candidate(hypothesis, draws[index].text)));
+    return found.map((hypotheses, index) =>
+      hypotheses.map((hypothesis) => this.candidate(hypothesis, draws[index].text)),
+    );
   }
 
   /** The discriminator's probability that each pair means the same. */
@@ -120,7 +102,11 @@ export class Generator {
       pairs.map((pair) => pair.map((text) => this.encode(text))),
       (pair) => String(pair.map((sentence) => paddedLength(sentence, PADDING_STEP))),
       ROWS_PER_BATCH,
-      (batch) => this.network.judge(batch.map(([first]) => first), batch.map(([, second]) => second)),
+      (batch) =>
+        this.network.judge(
+          batch.map(([first]) => first),
+          batch.map(([, second]) => second),
+        ),
     );
   }
 

@@ -11,8 +11,6 @@ import type { Decoder, Decoding, Prompt } from "./decoder.js";
  */
 export const PADDING_STEP = 8;
 
-
-
 /** A model's graphs on an engine: the Decoder that searches use. */
 export class Network<Value = unknown> implements Decoder {
   readonly noiseWidth: number;
@@ -84,7 +82,9 @@ export class Network<Value = unknown> implements Decoder {
     fresh: Record<string, HostArray>,
     held: Branches<Value> = {},
   ): Promise<Branches<Value>> {
-    const uploaded = Object.fromEntries(Object.entries(fresh).map(([name, array]) => [name, this.runner.upload(array)]));
+    const uploaded = Object.fromEntries(
+      Object.entries(fresh).map(([name, array]) => [name, this.runner.upload(array)]),
+    );
     try {
       return await graph.run({ ...held, ...uploaded });
     } finally {

@@ -1,4 +1,4 @@
-import { TOKEN_PATTERN } from "../text/words.js";
+import { lowerCaseTokens } from "../text/words.js";
 import { type BleuVariant, NLTK, SACREBLEU } from "./bleu.js";
 
 export const PROTOCOL_NAMES = ["chen2020", "sacrebleu"] as const;
@@ -9,10 +9,6 @@ export interface Protocol {
   tokenize(text: string): string[];
   variant: BleuVariant;
   signature: string;
-}
-
-export function lowerCaseTokens(text: string): string[] {
-  return text.toLowerCase().match(TOKEN_PATTERN) ?? [];
 }
 
 /** The tokens of the WMT script mteval-v13a, which sacreBLEU uses by default. */
@@ -33,6 +29,10 @@ export function tokens13a(text: string): string[] {
 }
 
 export const PROTOCOLS: Record<ProtocolName, Protocol> = {
-  chen2020: { tokenize: lowerCaseTokens, variant: NLTK, signature: "protocol:chen2020|case:lower|tok:word|smooth:none" },
+  chen2020: {
+    tokenize: lowerCaseTokens,
+    variant: NLTK,
+    signature: "protocol:chen2020|case:lower|tok:word|smooth:none",
+  },
   sacrebleu: { tokenize: tokens13a, variant: SACREBLEU, signature: "protocol:sacrebleu|case:mixed|tok:13a|smooth:exp" },
 };

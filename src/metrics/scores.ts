@@ -1,6 +1,7 @@
+import { lowerCaseTokens } from "../text/words.js";
 import { type BleuStatistics, bleu, bleuStatistics, ibleu, sumStatistics } from "./bleu.js";
 import { distinct, selfBleu } from "./diversity.js";
-import { lowerCaseTokens, type Protocol } from "./protocols.js";
+import type { Protocol } from "./protocols.js";
 import { rougeL, rougeN } from "./rouge.js";
 
 /** One output and what it is scored against. */

@@ -3,7 +3,10 @@ import type { Architecture } from "./model.js";
 import { scsved } from "./scsved/index.js";
 import { tcvae } from "./tcvae/index.js";
 
-export const ARCHITECTURES: ReadonlyMap<string, Architecture> = new Map<string, Architecture>([["scsved", scsved], ["tcvae", tcvae]]);
+export const ARCHITECTURES: ReadonlyMap<string, Architecture> = new Map<string, Architecture>([
+  ["scsved", scsved],
+  ["tcvae", tcvae],
+]);
 
 export function architectureNamed(name: string): Architecture {
   const architecture = ARCHITECTURES.get(name);

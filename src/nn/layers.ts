@@ -12,7 +12,12 @@ export class Linear {
   readonly bias: Tensor | undefined;
   private readonly ops: Ops;
 
-  constructor(tree: ParameterTree, inputs: number, outputs: number, { bias = true, fanIn = inputs }: LinearOptions = {}) {
+  constructor(
+    tree: ParameterTree,
+    inputs: number,
+    outputs: number,
+    { bias = true, fanIn = inputs }: LinearOptions = {},
+  ) {
     this.ops = tree.ops;
     this.weight = tree.add("weight", [outputs, inputs], uniform(Math.sqrt(6 / (fanIn + outputs))));
     this.bias = bias ? tree.add("bias", [outputs], filled(0)) : undefined;

@@ -33,7 +33,9 @@ export class Paraphraser {
 
   /** Opens a model folder, or by default the bundled model. */
   static async load(folder: string = BUNDLED_MODEL, options: LoadOptions = {}): Promise<Paraphraser> {
-    return new Paraphraser(await openFolder(folder, { device: options.device, notify: options.notify ?? console.warn }));
+    return new Paraphraser(
+      await openFolder(folder, { device: options.device, notify: options.notify ?? console.warn }),
+    );
   }
 
   get manifest(): Manifest {
@@ -51,7 +53,8 @@ export class Paraphraser {
     texts: Iterable<string> | AsyncIterable<string>,
     options: ParaphraseOptions = {},
   ): AsyncGenerator<ParaphraseResult> {
-    if (typeof texts === "string") throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
+    if (typeof texts === "string")
+      throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
     const settings = parseStrictly(paraphraseOptions, options, "Wrong options");
     for await (const batch of inBatches(checked(texts), TEXTS_PER_BATCH)) yield* await this.run(batch, settings);
   }

@@ -29,7 +29,11 @@ function published({ text, meaning, change }: Paraphrase): Paraphrase {
   return { text, meaning: meaning === null ? null : rounded(meaning), change: rounded(change) };
 }
 
-async function judged(source: string, candidates: Candidate[], { generator, manifest }: OpenModel): Promise<JudgedCandidate[]> {
+async function judged(
+  source: string,
+  candidates: Candidate[],
+  { generator, manifest }: OpenModel,
+): Promise<JudgedCandidate[]> {
   const texts = [...new Set(candidates.map(({ text }) => text))];
   const meanings = manifest.meaningThreshold !== null ? await generator.judge(texts.map((text) => [source, text])) : [];
   return candidates.map((candidate) => ({
@@ -47,7 +51,11 @@ export async function paraphraseBatch(
 ): Promise<ParaphraseResult[]> {
   const { generator, manifest } = model;
   const inputs = sources.map((source) => {
-    const text = source.toWellFormed().normalize("NFC").replace(/[\s\p{Cc}]+/gu, " ").trim();
+    const text = source
+      .toWellFormed()
+      .normalize("NFC")
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim();
     return { source, text, declined: decline(text, model) };
   });
   const texts = [...new Set(inputs.filter(({ declined }) => !declined).map(({ text }) => text))];
@@ -58,8 +66,14 @@ export async function paraphraseBatch(
   for (const { source, text, declined } of inputs) {
     const draws = declined ? [] : drawn[texts.indexOf(text)];
     const candidates = await judged(text, raw ? draws.map(([best]) => best) : draws.flat(), model);
-    const selection = raw ? { chosen: candidates, rejected: [] } : select(text, candidates, count, manifest.meaningThreshold);
-    const rejected = selection.rejected.map(({ reason, message, ...rest }) => ({ ...published(rest), reason, message }));
+    const selection = raw
+      ? { chosen: candidates, rejected: [] }
+      : select(text, candidates, count, manifest.meaningThreshold);
+    const rejected = selection.rejected.map(({ reason, message, ...rest }) => ({
+      ...published(rest),
+      reason,
+      message,
+    }));
     results.push({
       source,
       paraphrases: selection.chosen.map(published),

@@ -17,7 +17,11 @@ const REJECTIONS = {
   meaning: "the discriminator doubts that it means the same",
 };
 
-function fault(candidate: JudgedCandidate, source: string, threshold: number | null): keyof typeof REJECTIONS | undefined {
+function fault(
+  candidate: JudgedCandidate,
+  source: string,
+  threshold: number | null,
+): keyof typeof REJECTIONS | undefined {
   const form = plainForm(candidate.text);
   if (!candidate.finished) return "unfinished";
   if (form === "") return "no-words";
@@ -34,7 +38,12 @@ function sharedContent(first: string, second: string): number {
 }
 
 /** Drops what is no paraphrase, and keeps the best `count` by fluency and by likeness of meaning. */
-export function select(source: string, candidates: JudgedCandidate[], count: number, threshold: number | null): Selection {
+export function select(
+  source: string,
+  candidates: JudgedCandidate[],
+  count: number,
+  threshold: number | null,
+): Selection {
   const merit = ({ text, fluency, meaning }: JudgedCandidate): number =>
     fluency + sharedContent(text, source) + (meaning ?? 0);
   const ranked = candidates

@@ -54,7 +54,8 @@ export function encodeSafetensors({ weights, metadata }: TensorFile): Uint8Array
 
 /** The tensors are views of `file`. Throws a message fit to follow the file's name. */
 export function decodeSafetensors(file: Uint8Array): TensorFile {
-  const headerSize = file.length < 8 ? Infinity : Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
+  const headerSize =
+    file.length < 8 ? Infinity : Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   if (8 + headerSize > file.length) throw new Error("it is cut short, or is not a safetensors file");
   const { __metadata__, ...entries } = JSON.parse(new TextDecoder().decode(file.subarray(8, 8 + headerSize)));
   const { crc32, ...metadata }: Record<string, string> = __metadata__ ?? {};
@@ -68,12 +69,16 @@ export function decodeSafetensors(file: Uint8Array): TensorFile {
     const { dtype, shape, data_offsets } = parsed.data;
     const View = dtype === "F32" ? Float32Array : Int8Array;
     if (data_offsets[0] + sizeOf(shape) * View.BYTES_PER_ELEMENT > body.length) throw new Error("it is cut short");
-    tensors.set(name, { data: new View(body.buffer as ArrayBuffer, body.byteOffset + data_offsets[0], sizeOf(shape)), shape });
+    tensors.set(name, {
+      data: new View(body.buffer as ArrayBuffer, body.byteOffset + data_offsets[0], sizeOf(shape)),
+      shape,
+    });
   }
   const weights: Weights = new Map();
   for (const [name, tensor] of tensors) {
     const scales = tensors.get(name + SCALES)?.data;
-    if (tensor.data instanceof Int8Array && scales?.length !== tensor.shape[0]) throw new Error(`${name} lacks its scales`);
+    if (tensor.data instanceof Int8Array && scales?.length !== tensor.shape[0])
+      throw new Error(`${name} lacks its scales`);
     if (!name.endsWith(SCALES)) weights.set(name, (scales ? { ...tensor, scales } : tensor) as Weight);
   }
   return { weights, metadata };

@@ -42,6 +42,9 @@ export async function parseModel(place: string, read: (path: string) => Promise<
 export function generatorOf({ manifest, tokenizer }: StoredModel, runner: Runner): Generator {
   const architecture = architectureNamed(manifest.architecture);
   const settings = parseStrictly(architecture.settings, manifest.settings, "The model's settings are damaged");
-  const model = architecture.build(runner.tree, settings, { vocabulary: tokenizer.size, positions: positionsFor(manifest) });
+  const model = architecture.build(runner.tree, settings, {
+    vocabulary: tokenizer.size,
+    positions: positionsFor(manifest),
+  });
   return new Generator(new Network(model, runner), tokenizer, manifest);
 }

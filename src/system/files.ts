@@ -1,5 +1,6 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { InputError, messageOf } from "../errors.js";
@@ -23,6 +24,11 @@ export function unreadable(path: string, error: unknown): InputError {
   return new InputError(`Cannot read ${path}: ${cause}.`);
 }
 
+/** The lines of a text, which only a line feed ends. A lone carriage return or U+2028 is text. */
+export function linesOf(text: string): string[] {
+  return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
+}
+
 export async function readBytes(path: string): Promise<Uint8Array> {
   try {
     return await readFile(path);
@@ -40,14 +46,19 @@ export async function readText(path: string): Promise<string> {
     }
     const stored = await readFile(path);
     const bytes = /\.gz$/i.test(path) ? await promisify(gunzip)(stored, { maxOutputLength }) : stored;
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    if (text.includes("\0")) throw new Error(CAUSES.ERR_ENCODING_INVALID_ENCODED_DATA);
+    return text;
   } catch (error) {
     throw unreadable(path, error);
   }
 }
 
 /** Writes beside the file and then renames, so that a kill leaves the old content or the new. */
-export async function writeSafely(path: string, content: string | Uint8Array): Promise<void> {
+export async function writeSafely(
+  path: string,
+  content: string | Uint8Array | AsyncIterable<Uint8Array> | Iterable<string>,
+): Promise<void> {
   const temporary = `${path}.partial`;
   await mkdir(dirname(path), { recursive: true });
   try {
@@ -55,5 +66,22 @@ export async function writeSafely(path: string, content: string | Uint8Array): P
     await rename(temporary, path);
   } finally {
     await rm(temporary, { force: true });
+  }
+}
+
+export function jsonLines(rows: readonly unknown[]): string {
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+}
+
+/** Refuses an output that would replace an input or another output, by whatever name it is reached. */
+export function checkDistinct(inputs: (string | undefined)[], outputs: (string | undefined)[]): void {
+  const identity = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+  const taken = new Set(inputs.flatMap((path) => (path ? [identity(path)] : [])));
+  for (const path of outputs) {
+    if (!path) continue;
+    if (taken.has(identity(path))) throw new InputError(`Writing ${path} would replace a file that this command uses.`);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${path} is a folder, not a file.`);
+    taken.add(identity(path));
   }
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { learnMerges } from "./merges.js";
 import type { TokenizerDefinition } from "./tokenizer.js";
 import { MARKERS, UNKNOWN } from "./tokens.js";
-import { TOKEN_PATTERN } from "./words.js";
+import { lowerCaseTokens, TOKEN_PATTERN } from "./words.js";
 
 const BYTE_LEVEL = { type: "ByteLevel", add_prefix_space: false, trim_offsets: false, use_regex: true } as const;
 
@@ -27,7 +27,8 @@ export type VocabularySettings = z.infer<typeof vocabularySettings>;
 
 function countPieces(sentences: Iterable<string>, split: (text: string) => string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const sentence of sentences) for (const piece of split(sentence)) counts.set(piece, (counts.get(piece) ?? 0) + 1);
+  for (const sentence of sentences)
+    for (const piece of split(sentence)) counts.set(piece, (counts.get(piece) ?? 0) + 1);
   return counts;
 }
 
@@ -39,7 +40,7 @@ function numbered(tokens: string[]): Record<string, number> {
 const COMMON = { version: "1.0", added_tokens: [], post_processor: null };
 
 function learnWords(sentences: Iterable<string>, size: number): TokenizerDefinition {
-  const counts = countPieces(sentences, (text) => text.toLowerCase().match(TOKEN_PATTERN) ?? []);
+  const counts = countPieces(sentences, lowerCaseTokens);
   const commonest = [...counts].sort(([, a], [, b]) => b - a).slice(0, size - MARKERS.length);
   return {
     ...COMMON,

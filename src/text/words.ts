@@ -1,6 +1,10 @@
 /** A run of word characters, or one mark of punctuation. */
 export const TOKEN_PATTERN = /[\p{L}\p{N}_]+|[^\p{L}\p{N}_\s]/gu;
 
+export function lowerCaseTokens(text: string): string[] {
+  return text.toLowerCase().match(TOKEN_PATTERN) ?? [];
+}
+
 /** The words of a text in lower case, without punctuation. An apostrophe does not split a word. */
 export function plainWords(text: string): string[] {
   return (

@@ -27,7 +27,16 @@ export interface RunState {
 }
 
 export function initialState(): RunState {
-  return { phase: 0, phaseStep: 0, step: 0, seconds: 0, bestScore: null, validationsSinceBest: 0, unlogged: [], log: [] };
+  return {
+    phase: 0,
+    phaseStep: 0,
+    step: 0,
+    seconds: 0,
+    bestScore: null,
+    validationsSinceBest: 0,
+    unlogged: [],
+    log: [],
+  };
 }
 
 /** All that a run needs to go on. It is one file, so that one rename replaces the whole of it. */
@@ -56,7 +65,11 @@ export async function readCheckpoint(path: string): Promise<Checkpoint> {
     const run = JSON.parse(metadata.run);
     checkFormat(run, CHECKPOINT_FORMAT, path);
     const under = (prefix: string): Weights =>
-      new Map([...weights].flatMap(([name, tensor]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), tensor]] : [])));
+      new Map(
+        [...weights].flatMap(([name, tensor]) =>
+          name.startsWith(prefix) ? [[name.slice(prefix.length), tensor]] : [],
+        ),
+      );
     return { ...run, weights: under("model/"), optimiser: under("adam/") };
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(`${path} is damaged: ${messageOf(error)}.`);

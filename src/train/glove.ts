@@ -21,7 +21,11 @@ export async function readGlove(path: string, width: number, wanted: Set<string>
       if (line === "" || (checked && !wanted.has(line.slice(0, line.search(/[ \t]/))))) continue;
       const fields = line.split(/[ \t]+/);
       // A few of GloVe's words hold spaces, so the vector is counted from the end.
-      const start = Math.max(0, fields.findLastIndex((field) => !Number.isFinite(Number(field)))) + 1;
+      const start =
+        Math.max(
+          0,
+          fields.findLastIndex((field) => !Number.isFinite(Number(field))),
+        ) + 1;
       const values = fields.slice(start).map(Number);
       if (values.length === width) vectors.set(fields.slice(0, start).join(" "), values);
       else if (!checked || values.length < width) {

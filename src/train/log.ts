@@ -36,5 +36,7 @@ export function meanTerms(batches: Terms[], weights: number[] = batches.map(() =
       sums.set(name, { total: total + value * weights[index], weight: weight + weights[index] });
     }
   }
-  return Object.fromEntries([...sums].map(([name, { total, weight }]) => [name, Number((total / weight).toPrecision(6))]));
+  return Object.fromEntries(
+    [...sums].map(([name, { total, weight }]) => [name, Number((total / weight).toPrecision(6))]),
+  );
 }

@@ -3,11 +3,6 @@ import type { EncodedGroup } from "../data/batches.js";
 import type { Group } from "../data/corpus.js";
 import { InputError } from "../errors.js";
 import type { Tokenizer } from "../text/tokenizer.js";
-import { plainForm } from "../text/words.js";
-
-export function sentencesOf(groups: Group[]): string[] {
-  return groups.flatMap((group) => group.sentences);
-}
 
 export function hashOf(...sets: Group[][]): string {
   const hash = createHash("sha256");
@@ -28,19 +23,16 @@ export function encodeGroups(
 ): EncodedGroup[] {
   const encode = tokenizer.bulkEncoder();
   const all = groups.map(({ sentences }) => sentences.map(encode));
-  const kept = all.map((group) => group.filter((tokens) => tokens.length <= longest)).filter((group) => group.length >= 2);
+  const kept = all
+    .map((group) => group.filter((tokens) => tokens.length <= longest))
+    .filter((group) => group.length >= 2);
   const remedy = `longer than ${longest} tokens; raise longestInput to keep them`;
   if (kept.length === 0) throw new InputError(`Every row of the ${subject} data has sentences ${remedy}.`);
   const tooLong = all.flat().filter((tokens) => tokens.length > longest).length;
   if (tooLong > 0) {
-    notify(`Left out ${tooLong} ${subject} sentences, and with them ${all.length - kept.length} rows: they are ${remedy}.`);
+    notify(
+      `Left out ${tooLong} ${subject} sentences, and with them ${all.length - kept.length} rows: they are ${remedy}.`,
+    );
   }
   return kept;
-}
-
-/** The share of the validation sentences that are also trained on, ignoring case and punctuation. */
-export function seenShare(training: Group[], validation: Group[]): number {
-  const seen = new Set(sentencesOf(training).map(plainForm));
-  const sentences = sentencesOf(validation);
-  return sentences.filter((sentence) => seen.has(plainForm(sentence))).length / sentences.length;
 }

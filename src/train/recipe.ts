@@ -111,6 +111,10 @@ export async function loadRecipe(nameOrPath: string, changes: Settings = {}): Pr
   const subject = `Recipe ${nameOrPath}`;
   const recipe = parseStrictly(recipeSchema, settings, subject);
   const architecture = architectureNamed(recipe.architecture);
-  const own = parseStrictly(z.object({ model: architecture.settings, loss: architecture.lossSettings }), recipe, subject);
+  const own = parseStrictly(
+    z.object({ model: architecture.settings, loss: architecture.lossSettings }),
+    recipe,
+    subject,
+  );
   return { name: basename(nameOrPath).replace(/\.ya?ml$/i, ""), ...recipe, ...(own as Pick<Recipe, "model" | "loss">) };
 }

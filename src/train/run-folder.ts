@@ -4,21 +4,23 @@ import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
 import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
-import { writeSafely } from "../system/files.js";
+import { jsonLines, writeSafely } from "../system/files.js";
 import type { Weights } from "../tensor/weights.js";
 import { CHECKPOINT_FILE, type RunState, writeCheckpoint } from "./checkpoint.js";
 import type { Learner } from "./learner.js";
 import type { LogEntry, ValidationEntry } from "./log.js";
 import type { Recipe } from "./recipe.js";
+import { trainingReport } from "./report.js";
 
 const LOG_FILE = "log.jsonl";
-const RUN_FILES = [CHECKPOINT_FILE, ...MODEL_FILES, LOG_FILE];
+const REPORT_FILE = "report.html";
+const RUN_FILES = [CHECKPOINT_FILE, ...MODEL_FILES, LOG_FILE, REPORT_FILE];
 
 export function holdsRun(path: string): boolean {
   return RUN_FILES.some((file) => existsSync(join(path, file)));
 }
 
-/** What a run writes: its best model, its checkpoint and its log. Other files in the folder are left alone. */
+/** What a run writes: its best model, its checkpoint, its log and its report. Other files in the folder are left alone. */
 export class RunFolder {
   constructor(
     private readonly path: string,
@@ -33,12 +35,12 @@ export class RunFolder {
 
   /** Cuts the log back to what the state knows, since a killed run logs past its last checkpoint. */
   async rewriteLog(state: RunState): Promise<void> {
-    await writeSafely(join(this.path, LOG_FILE), state.log.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+    await writeSafely(join(this.path, LOG_FILE), jsonLines(state.log));
   }
 
   async record(state: RunState, entry: LogEntry): Promise<void> {
     state.log.push(entry);
-    await appendFile(join(this.path, LOG_FILE), `${JSON.stringify(entry)}\n`);
+    await appendFile(join(this.path, LOG_FILE), jsonLines([entry]));
   }
 
   async saveCheckpoint(learner: Learner, state: RunState): Promise<void> {
@@ -50,11 +52,13 @@ export class RunFolder {
       weights: learner.runner.weights(),
       optimiser: learner.optimiserState(),
     });
+    await writeSafely(join(this.path, REPORT_FILE), await trainingReport(this.recipe, state.log));
   }
 
   async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
     const { name, data, ...settings } = this.recipe;
-    const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : `${availableParallelism()} cores of ${cpus()[0].model}`;
+    const processor =
+      learner.engine.device === "cuda" ? "a CUDA GPU" : `${availableParallelism()} cores of ${cpus()[0].model}`;
     const manifest: Manifest = {
       format: FORMAT_VERSION,
       architecture: settings.architecture,
@@ -77,7 +81,11 @@ export class RunFolder {
         validation: scores,
       },
     };
-    await writeModel(this.path, { manifest, tokenizer: learner.generator.tokenizer, weights: learner.runner.weights() });
+    await writeModel(this.path, {
+      manifest,
+      tokenizer: learner.generator.tokenizer,
+      weights: learner.runner.weights(),
+    });
   }
 
   async bestWeights(): Promise<Weights> {

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { countPairs } from "../data/batches.js";
-import type { Group } from "../data/corpus.js";
-import { readCorpus } from "../data/read.js";
+import { type Group, sentencesOf } from "../data/corpus.js";
+import { readCorpora, readCorpus } from "../data/read.js";
+import { seenShare } from "../data/statistics.js";
 import { DivergenceError } from "../engines/torch/adam.js";
 import { TorchEngine } from "../engines/torch/engine.js";
 import { freshWeights, storedWeights } from "../engines/torch/runner.js";
@@ -15,7 +16,7 @@ import { startFromGlove } from "./glove.js";
 import { Learner } from "./learner.js";
 import type { ValidationEntry } from "./log.js";
 import { type LoopHooks, TrainingLoop } from "./loop.js";
-import { encodeGroups, hashOf, seenShare, sentencesOf } from "./prepare.js";
+import { encodeGroups, hashOf } from "./prepare.js";
 import { loadRecipe, type Recipe } from "./recipe.js";
 import { holdsRun, RunFolder } from "./run-folder.js";
 
@@ -59,7 +60,9 @@ async function checkpointToResume(options: TrainOptions, recipe: Recipe): Promis
   if (!resume) {
     if (overwrite || !holdsRun(out)) return undefined;
     const resumable = existsSync(path) ? "--resume to go on with it, " : "";
-    throw new InputError(`${out} already holds a model or a run. Use ${resumable}--overwrite to replace it, or another --out.`);
+    throw new InputError(
+      `${out} already holds a model or a run. Use ${resumable}--overwrite to replace it, or another --out.`,
+    );
   }
   if (!existsSync(path)) throw new InputError(`There is nothing to resume: ${path} does not exist.`);
   const checkpoint = await readCheckpoint(path);
@@ -77,8 +80,7 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const { out, notify = () => {} } = options;
   const recipe = await loadRecipe(options.recipe, options.set);
   const checkpoint = await checkpointToResume(options, recipe);
-  let training: Group[] = [];
-  for (const path of options.train) training = training.concat(await readCorpus(path, notify));
+  const training = await readCorpora(options.train, notify);
   const validation = (await readCorpus(options.valid, notify)).slice(0, recipe.training.validationRows);
   const dataHash = hashOf(training, validation);
   if (checkpoint && checkpoint.dataHash !== dataHash) {
@@ -86,11 +88,14 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   }
   const seen = seenShare(training, validation);
   if (seen > 0) {
-    notify(`Warning: ${(100 * seen).toFixed(1)}% of the validation sentences are also trained on, which flatters its scores.`);
+    notify(
+      `Warning: ${(100 * seen).toFixed(1)}% of the validation sentences are also trained on, which flatters its scores.`,
+    );
   }
 
   const tokenizer = new Tokenizer(checkpoint?.tokenizer ?? learnVocabulary(sentencesOf(training), recipe.vocabulary));
-  const encode = (groups: Group[], subject: string) => encodeGroups(groups, tokenizer, recipe.longestInput, subject, notify);
+  const encode = (groups: Group[], subject: string) =>
+    encodeGroups(groups, tokenizer, recipe.longestInput, subject, notify);
   const data = {
     training: encode(training, "training"),
     validation: { groups: validation, encoded: encode(validation, "validation") },
@@ -105,13 +110,18 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   try {
     if (!checkpoint) {
       if (recipe.glove?.file) await startFromGlove(learner, recipe.glove.file, notify);
-      else if (recipe.glove) notify("Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE its embeddings start at random.");
+      else if (recipe.glove)
+        notify(
+          "Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE its embeddings start at random.",
+        );
       await folder.clear();
       await folder.saveCheckpoint(learner, state);
     }
     await folder.rewriteLog(state);
     const start = checkpoint ? `Resuming ${recipe.name} at step ${state.step}` : `Training ${recipe.name}`;
-    notify(`${start}: ${countPairs(data.training)} pairs, ${tokenizer.size} tokens, ${learner.precision} on ${engine.device}.`);
+    notify(
+      `${start}: ${countPairs(data.training)} pairs, ${tokenizer.size} tokens, ${learner.precision} on ${engine.device}.`,
+    );
     const finished = await new TrainingLoop(learner, recipe, data, folder, state, options).run();
     const best = state.log.findLast((entry): entry is ValidationEntry => entry.kind === "validation" && entry.best);
     return { finished, steps: state.step, best };

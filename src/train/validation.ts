@@ -36,7 +36,11 @@ export async function validate(
   const { generator } = learner;
   const greedy = { seed: recipe.seed, decoder: "greedy", beam: 1 } as const;
   const scoresOf = async (rows: Group[], draws: number): Promise<Record<string, number>> => {
-    const drawn = await generator.draw(rows.map(({ sentences }) => sentences[0]), draws, greedy);
+    const drawn = await generator.draw(
+      rows.map(({ sentences }) => sentences[0]),
+      draws,
+      greedy,
+    );
     const statistics = rows.map(({ sentences: [source, ...references] }, row) => {
       const outputs = drawn[row].map(([best]) => best.text);
       return rowStatistics({ source, references, output: outputs[0], draws: outputs }, PROTOCOLS.chen2020);
@@ -47,7 +51,9 @@ export async function validate(
   const { distinct } = await scoresOf(groups.slice(0, DIVERSITY_ROWS), 5);
 
   const samples = [];
-  for (const { sentences: [source] } of groups.slice(0, SAMPLE_SOURCES)) {
+  for (const {
+    sentences: [source],
+  } of groups.slice(0, SAMPLE_SOURCES)) {
     const draws = Array.from({ length: SAMPLE_LATENTS }, (_, latent) => ({ text: source, key: [recipe.seed, latent] }));
     samples.push({ source, outputs: (await generator.generate(draws, greedy)).map(([best]) => best.text) });
   }

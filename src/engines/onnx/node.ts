@@ -40,7 +40,12 @@ export class GraphNode implements Tensor {
   ) {}
 
   /** An ONNX operator with this as its first input. One of another domain is named `domain:Operator`. */
-  apply(operator: string, others: Tensor[] = [], attributes: Attributes = {}, type: ElementType = this.type): GraphNode {
+  apply(
+    operator: string,
+    others: Tensor[] = [],
+    attributes: Attributes = {},
+    type: ElementType = this.type,
+  ): GraphNode {
     return new GraphNode(type, { kind: "operator", operator, inputs: [this, ...others.map(recorded)], attributes });
   }
 

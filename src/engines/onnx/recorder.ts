@@ -43,7 +43,10 @@ export class Recorder implements Ops {
   embedding(table: Tensor, ids: Tensor): Tensor {
     const matrix = this.matrices.get(table);
     if (!matrix) return recorded(table).apply("Gather", [ids]);
-    return matrix.levels.apply("Gather", [ids]).toFloat().mul(matrix.scales.apply("Gather", [ids]).unsqueeze(-1));
+    return matrix.levels
+      .apply("Gather", [ids])
+      .toFloat()
+      .mul(matrix.scales.apply("Gather", [ids]).unsqueeze(-1));
   }
 
   layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor {
@@ -53,13 +56,18 @@ export class Recorder implements Ops {
   positions(tokens: Tensor): Tensor {
     const length = recorded(tokens).apply("Shape", [], { start: 1, end: 2 }, "int64").squeeze(0).cast("int32");
     const scalar = (value: number): GraphNode => constant(Int32Array.of(value), []);
-    return scalar(0).apply("Range", [length, scalar(1)]).unsqueeze(0);
+    return scalar(0)
+      .apply("Range", [length, scalar(1)])
+      .unsqueeze(0);
   }
 
   lstm(input: Tensor, { width, ...weights }: LstmWeights): Tensor {
     // ONNX stacks the gates as input, output, forget, cell, and has a second bias.
     const reordered = (gates: Tensor): Tensor =>
-      this.concat([0, 3, 1, 2].map((gate) => gates.slice(0, gate * width, (gate + 1) * width)), 0).unsqueeze(0);
+      this.concat(
+        [0, 3, 1, 2].map((gate) => gates.slice(0, gate * width, (gate + 1) * width)),
+        0,
+      ).unsqueeze(0);
     const biases = this.concat([reordered(weights.bias), constant(new Float32Array(4 * width), [1, 4 * width])], 1);
     const states = recorded(input)
       .permute([1, 0, 2])
@@ -79,7 +87,11 @@ export class Recorder implements Ops {
 
   /** Each row gets a scale of its own. ONNX Runtime's single scale would make a row depend on its batch. */
   private quantiseRows(input: GraphNode): Quantised {
-    const scales = input.abs().apply("ReduceMax", [indices(-1)]).mul(1 / 127).add(1e-20);
+    const scales = input
+      .abs()
+      .apply("ReduceMax", [indices(-1)])
+      .mul(1 / 127)
+      .add(1e-20);
     const quantised = { levels: input.div(scales).apply("QuantizeLinear", [ONE, ZERO_POINT], {}, "uint8"), scales };
     this.activations.set(input, quantised);
     return quantised;

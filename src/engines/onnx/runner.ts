@@ -60,7 +60,8 @@ export class OnnxRunner implements Runner<Ort.Tensor> {
     const { data, shape } = this.download(value);
     const width = sizeOf(shape.slice(1));
     const selected = new (data instanceof Float32Array ? Float32Array : Int32Array)(rows.length * width);
-    for (const [place, row] of rows.entries()) selected.set(data.subarray(row * width, (row + 1) * width), place * width);
+    for (const [place, row] of rows.entries())
+      selected.set(data.subarray(row * width, (row + 1) * width), place * width);
     return this.upload({ data: selected, shape: shape.with(0, rows.length) });
   }
 

@@ -61,5 +61,8 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
     { domain: "com.microsoft", version: 1n },
   ];
   const graph = { name, input, output, initializer, node };
-  return toBinary(ModelProtoSchema, create(ModelProtoSchema, { irVersion: 8n, producerName: "otherwords", opsetImport, graph }));
+  return toBinary(
+    ModelProtoSchema,
+    create(ModelProtoSchema, { irVersion: 8n, producerName: "otherwords", opsetImport, graph }),
+  );
 }

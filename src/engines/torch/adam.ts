@@ -34,7 +34,11 @@ export class Adam {
         return (values ? engine.ops.constant(values) : engine.ops.zeros(shape)).keep();
       };
       const { shape } = native(parameter);
-      this.moments.set(parameter, { first: part("first", shape), second: part("second", shape), steps: part("steps", []) });
+      this.moments.set(parameter, {
+        first: part("first", shape),
+        second: part("second", shape),
+        steps: part("steps", []),
+      });
     }
   }
 
@@ -52,7 +56,8 @@ export class Adam {
       const norm = native(heap.call("linalg_vector_norm", norms)).item();
       if (!Number.isFinite(norm)) throw new DivergenceError(`the gradient became ${norm}`);
       const [first, second, steps] = PARTS.map((key) => moved.map((parameter) => this.momentsOf(parameter)[key]));
-      const divisor = clip > 0 && norm > clip ? engine.ops.constant({ data: Float32Array.of(norm / clip), shape: [] }) : null;
+      const divisor =
+        clip > 0 && norm > clip ? engine.ops.constant({ data: Float32Array.of(norm / clip), shape: [] }) : null;
       heap.call("_foreach_add_.Scalar", steps, 1);
       // biome-ignore format: the operator's schema reads better in groups
       heap.call("_fused_adamw_", moved, gradients, first, second, [], steps,

@@ -32,14 +32,12 @@ export class TorchRunner implements Runner<TorchTensor> {
     this.tree = new ParameterTree(engine.ops, (spec) => engine.trainable(this.upload(source(spec))));
   }
 
-  compile<Inputs extends Tree>(
-    _name: string,
-    graph: (inputs: Inputs) => Tree,
-  ): CompiledGraph<TorchTensor> {
+  compile<Inputs extends Tree>(_name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<TorchTensor> {
     const { engine } = this;
     // A handle of its own for each output, since a graph may return an input or one tensor twice.
     const own = (output: Tensor): TorchTensor => native(engine.ops.detach(output)).keep();
-    const outputsOf = (inputs: Tree): Tree<TorchTensor> => engine.inMode(PLAIN, () => mapTree(graph(inputs as Inputs), own));
+    const outputsOf = (inputs: Tree): Tree<TorchTensor> =>
+      engine.inMode(PLAIN, () => mapTree(graph(inputs as Inputs), own));
     return { run: async (inputs) => engine.scope(() => outputsOf(inputs)) as Branches<TorchTensor> };
   }
 

@@ -20,7 +20,8 @@ const SOURCE = packagePath("native", "addon.cc");
 function checkPrerequisites(compiler: string, device: Device): void {
   if (process.platform === "win32") throw new Error("Training needs Linux or macOS. On Windows, run it under WSL.");
   if (spawnSync(compiler, ["--version"]).status !== 0) {
-    const remedy = process.platform === "darwin" ? "xcode-select --install" : "apt install g++ (or dnf install gcc-c++)";
+    const remedy =
+      process.platform === "darwin" ? "xcode-select --install" : "apt install g++ (or dnf install gcc-c++)";
     throw new Error(`Training needs a C++20 compiler, and "${compiler}" was not found. To get one: ${remedy}.`);
   }
   if (device === "cuda" && spawnSync("nvidia-smi").status !== 0) {

@@ -41,8 +41,14 @@ export function wordLevelLoss(
   const { reading, target, latent, table } = attempt;
   const gold = target.slice(1, 1);
   const sampled = relax(reading.teacherForced(target, latent), settings, context);
-  const replaced = noise.uniform(ops.shape(gold)).greaterThan(1 - settings.replaceRate).unsqueeze(2);
-  const mixed = sampled.embed(table).mul(replaced).add(ops.embedding(table, gold).mul(complement(replaced)));
+  const replaced = noise
+    .uniform(ops.shape(gold))
+    .greaterThan(1 - settings.replaceRate)
+    .unsqueeze(2);
+  const mixed = sampled
+    .embed(table)
+    .mul(replaced)
+    .add(ops.embedding(table, gold).mul(complement(replaced)));
   return inconsistency(attempt, mixed, presence(gold), context);
 }
 
@@ -58,6 +64,9 @@ export function sentenceLevelLoss(attempt: Attempt, settings: RelaxationSettings
   const isEnd = ({ ids }: RelaxedTokens): Tensor => ids.greaterThan(END - 1).sub(ids.greaterThan(END));
   const present = [presence(target.slice(1, 0, 1))];
   for (const [step, token] of written.slice(0, -1).entries()) present.push(present[step].mul(complement(isEnd(token))));
-  const embedded = ops.concat(written.map((token) => token.embed(table)), 1);
+  const embedded = ops.concat(
+    written.map((token) => token.embed(table)),
+    1,
+  );
   return inconsistency(attempt, embedded, ops.concat(present, 1), context);
 }

@@ -59,6 +59,9 @@ export class Discriminator {
   /** [rows] */
   probabilityOfSame(table: Tensor, first: Tensor, second: Tensor): Tensor {
     const logits = this.classifier.logits(this.encoder.ofTokens(table, first), this.encoder.ofTokens(table, second));
-    return logits.softmax().slice(1, SAME, SAME + 1).squeeze(1);
+    return logits
+      .softmax()
+      .slice(1, SAME, SAME + 1)
+      .squeeze(1);
   }
 }

@@ -20,7 +20,9 @@ export class PairClassifier {
 
   /** [rows, 2] */
   logits(first: Tensor, second: Tensor): Tensor {
-    return this.layer.forward(this.ops.concat([first, second, first.sub(second).abs(), first.mul(second)], 1)).toFloat();
+    return this.layer
+      .forward(this.ops.concat([first, second, first.sub(second).abs(), first.mul(second)], 1))
+      .toFloat();
   }
 }
 

@@ -26,7 +26,9 @@ export function relax(
   const probabilities = perturbed.softmax();
   const ids = ops.argmax(perturbed);
   const embed = (table: Tensor): Tensor =>
-    straightThrough ? ops.embedding(table, ids).add(gradientOnly(ops, probabilities.matmul(ops.detach(table)))) : probabilities.matmul(table);
+    straightThrough
+      ? ops.embedding(table, ids).add(gradientOnly(ops, probabilities.matmul(ops.detach(table))))
+      : probabilities.matmul(table);
   return { ids, embed };
 }
 

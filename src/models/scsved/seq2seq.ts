@@ -1,4 +1,4 @@
-import { Embedding, Linear, OutputLayer } from "../../nn/layers.js";
+import { type Embedding, Linear, OutputLayer } from "../../nn/layers.js";
 import { presence } from "../../nn/masks.js";
 import { BiLstm, type BiLstmSettings, type LstmState, lstmStep, meanOverSteps, stepBias } from "../../nn/recurrent.js";
 import type { Ops, Tensor } from "../../tensor/ops.js";
@@ -47,12 +47,14 @@ export class Seq2Seq {
     // The first layer reads [context; word; latent]. Word and latent have projections of their own, so
     // that training can compute theirs for all steps at once.
     const fanIn = contextWidth + wordWidth + latentWidth + width;
-    const part = (name: string, inputs: number): Linear => new Linear(tree.child(name), inputs, 4 * width, { bias: false, fanIn });
+    const part = (name: string, inputs: number): Linear =>
+      new Linear(tree.child(name), inputs, 4 * width, { bias: false, fanIn });
     this.fromWord = part("fromWord", wordWidth);
     this.fromLatent = latentWidth > 0 ? part("fromLatent", latentWidth) : undefined;
     this.recurrences = Array.from(
       { length: decoderLayers },
-      (_, layer) => new Linear(tree.child("decoder").child(layer), (layer === 0 ? contextWidth : width) + width, 4 * width),
+      (_, layer) =>
+        new Linear(tree.child("decoder").child(layer), (layer === 0 ? contextWidth : width) + width, 4 * width),
     );
     this.readout = tiedReadout ? new Linear(tree.child("readout"), width + contextWidth, wordWidth) : undefined;
     this.output = new OutputLayer(tree.child("output"), width, vocabulary, tiedReadout ? words : undefined);
@@ -90,7 +92,11 @@ export class Seq2Seq {
   /** [rows, steps, vocabulary], for the states after each step. */
   logits(states: DecoderState[]): Tensor {
     const { ops, readout } = this;
-    const stack = (part: (state: DecoderState) => Tensor): Tensor => ops.concat(states.map((state) => part(state).unsqueeze(1)), 1);
+    const stack = (part: (state: DecoderState) => Tensor): Tensor =>
+      ops.concat(
+        states.map((state) => part(state).unsqueeze(1)),
+        1,
+      );
     const top = stack(({ layers }) => layers[layers.length - 1].hidden);
     if (!readout) return this.output.forward(top);
     return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)).tanh());
@@ -98,7 +104,13 @@ export class Seq2Seq {
 
   private attend({ states, bias, mean }: Memory, layers: LstmState[]): Tensor {
     if (!this.settings.attention) return mean;
-    const query = layers.length === 1 ? layers[0].hidden : this.ops.concat(layers.map(({ hidden }) => hidden), 1);
+    const query =
+      layers.length === 1
+        ? layers[0].hidden
+        : this.ops.concat(
+            layers.map(({ hidden }) => hidden),
+            1,
+          );
     const scores = states.matmul(query.unsqueeze(2)).permute([0, 2, 1]).add(bias); // [rows, 1, length]
     return scores.softmax().matmul(states).squeeze(1);
   }

@@ -87,7 +87,12 @@ export class Tcvae implements Model<Gaussian, Cache> {
     const combination = { bias: false, fanIn: width + latentWidth };
     this.combineState = new Linear(tree.child("combineState"), width, combined, combination);
     this.combineLatent = new Linear(tree.child("combineLatent"), latentWidth, combined, combination);
-    this.output = new OutputLayer(tree.child("output"), combined, sizes.vocabulary, tieEmbeddings ? this.words : undefined);
+    this.output = new OutputLayer(
+      tree.child("output"),
+      combined,
+      sizes.vocabulary,
+      tieEmbeddings ? this.words : undefined,
+    );
   }
 
   encode(source: Tensor): { memory: Gaussian; cache: Cache } {

@@ -1,0 +1,21 @@
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh clone.
+// It is plain JavaScript because it runs before the compiler is installed.
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** Runs npm unless `stamp` is newer than all the inputs. Standard output is left to the results. */
+function make(stamp, inputs, command) {
+  if (inputs.every((input) => changed(input) < changed(stamp))) return;
+  // Without the variable, onnxruntime-node's installer downloads CUDA libraries that we never use.
+  const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: "skip" };
+  const { status } = spawnSync(`npm ${command}`, { shell: true, env, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(stamp, "");
+}
+
+const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
+make("node_modules/.installed", ["package-lock.json"], "ci --include=dev --no-audit --no-fund");
+make("dist/.built", ["package-lock.json", "tsconfig.json", "tsconfig.build.json", ...sources], "run --silent build");

@@ -1,0 +1,137 @@
+import { basename } from "node:path";
+import type { Group } from "../data/corpus.js";
+import { filesOf, readCorpus } from "../data/read.js";
+import { DEFAULT_ENCODER, SentenceEncoder } from "../encoder/sentence-encoder.js";
+import { InputError } from "../errors.js";
+import { type ScoreReport, scoreCorpus } from "../metrics/corpus.js";
+import type { ProtocolName } from "../metrics/protocols.js";
+import type { ScoredRow, Scores } from "../metrics/scores.js";
+import { OfflineError } from "../store/hub.js";
+import type { EngineOptions } from "../store/open-folder.js";
+import { checkDistinct } from "../system/files.js";
+import { type BaselineName, baseline } from "./baselines.js";
+import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
+import { savedOutputs, writeOutputs } from "./outputs.js";
+import { Similarity } from "./similarity.js";
+import type { System } from "./system.js";
+
+/** A group's first sentence is its source, and up to this many more are its references. */
+const REFERENCES = 4;
+const ROWS_PER_CHUNK = 1000;
+
+/** Exactly one of `model`, `outputs` and `baseline` says what to score. */
+export interface EvaluateOptions extends EngineOptions {
+  /** A model folder. */
+  model?: string;
+  /** A file with one output for each row. */
+  outputs?: string;
+  baseline?: BaselineName;
+  /** The corpus that the `lookup` and `random` baselines draw on. */
+  train?: string;
+  /** VarSearch: keep the closest to the source of this many draws. */
+  search?: number;
+  decoder?: "greedy" | "beam" | "sample";
+  beam?: number;
+  protocol?: ProtocolName;
+  /** A Hugging Face model or a folder. */
+  encoder?: string;
+  /** False leaves out the one score that needs an encoder. */
+  cosine?: boolean;
+  seed?: number;
+  /** Scores the first rows only. */
+  limit?: number;
+  saveOutputs?: string;
+  onProgress?: (done: number, total: number) => void;
+}
+
+type Settled = EvaluateOptions & Required<Pick<EvaluateOptions, "seed" | "notify">>;
+
+function checkCombination({ model, outputs, baseline, search, train }: EvaluateOptions): void {
+  if ([model, outputs, baseline].filter((choice) => choice !== undefined).length !== 1) {
+    throw new InputError("Name exactly one of --model, --outputs and --baseline.");
+  }
+  if (search !== undefined && model === undefined) throw new InputError("--search needs --model.");
+  if (train !== undefined && baseline === undefined) throw new InputError("--train needs --baseline.");
+}
+
+async function openSystem(all: Group[], scored: number, options: Settled): Promise<System> {
+  const { model, outputs, train, search = 1, decoder = "greedy", beam = 5, seed, notify } = options;
+  if (model !== undefined)
+    return modelSystem(model, Math.max(search, DIVERSITY_DRAWS), { decoder, beam, seed }, options);
+  if (outputs !== undefined) return savedOutputs(outputs, all.length, scored);
+  return baseline(
+    options.baseline ?? "copy",
+    all,
+    train === undefined ? undefined : await readCorpus(train, notify),
+    seed,
+  );
+}
+
+/** Word-based scores still come offline, unless the encoder was asked for. */
+async function openEncoder({ encoder, search, cosine = true, notify }: Settled): Promise<SentenceEncoder | undefined> {
+  if (!cosine && search === undefined) return undefined;
+  try {
+    return await SentenceEncoder.load(encoder ?? DEFAULT_ENCODER, notify);
+  } catch (error) {
+    if (!(error instanceof OfflineError) || encoder !== undefined || search !== undefined) throw error;
+    notify(`The cosine score is left out: ${error.message}`);
+    return undefined;
+  }
+}
+
+async function measure(
+  groups: Group[],
+  system: System,
+  encoder: SentenceEncoder | undefined,
+  options: Settled,
+): Promise<ScoreReport> {
+  const { search, cosine = true, protocol, seed } = options;
+  const similarity = encoder && new Similarity(encoder);
+  const isBertCs = await encoder?.isPaperEncoder();
+  const rows: ScoredRow[] = [];
+  const cosines: Partial<Scores>[] = [];
+  while (rows.length < groups.length) {
+    options.onProgress?.(rows.length, groups.length);
+    const chunk = groups.slice(rows.length, rows.length + ROWS_PER_CHUNK).map(({ sentences }) => sentences);
+    const outputs = await system.write(
+      chunk.map(([source]) => source),
+      rows.length,
+    );
+    let written: ScoredRow[] = chunk.map(([source, ...others], row) => ({
+      source,
+      references: others.slice(0, REFERENCES),
+      ...outputs[row],
+    }));
+    if (similarity && search !== undefined) written = await similarity.search(written, search);
+    const scores = similarity && cosine ? await similarity.scores(written) : [];
+    cosines.push(...scores.map((score) => (isBertCs ? { cosine: score, bertCs: score } : { cosine: score })));
+    rows.push(...written.map((row) => ({ ...row, draws: row.draws?.slice(0, DIVERSITY_DRAWS) })));
+  }
+  if (options.saveOutputs) await writeOutputs(options.saveOutputs, rows);
+  const report = scoreCorpus(rows, { protocol, seed, intervals: true }, cosines);
+  const parts = [
+    report.signature,
+    system.signature,
+    search && `search:${search}`,
+    encoder && `encoder:${basename(encoder.name)}`,
+  ];
+  return { ...report, signature: parts.filter(Boolean).join("|") };
+}
+
+/** Scores a model, a file of outputs or a baseline against the references in `file`. */
+export async function evaluate(file: string, given: EvaluateOptions): Promise<ScoreReport> {
+  const options = { ...given, seed: given.seed ?? 0, notify: given.notify ?? (() => {}) };
+  checkCombination(options);
+  checkDistinct([...filesOf(file), options.outputs, options.train], [options.saveOutputs]);
+  const all = await readCorpus(file, options.notify);
+  const groups = all.slice(0, options.limit);
+  const system = await openSystem(all, groups.length, options);
+  let encoder: SentenceEncoder | undefined;
+  try {
+    encoder = await openEncoder(options);
+    return await measure(groups, system, encoder, options);
+  } finally {
+    await encoder?.dispose();
+    await system.dispose?.();
+  }
+}
