@@ -7,6 +7,7 @@ longestInput: 64
 longestOutput: 20 # 16 on COCO
 model:
   wordWidth: 300
+  wordScale: 1
   semantic: { layers: 2, width: 500 }
   decoderLayers: 2 # of 500 each
   attention: true

@@ -5,6 +5,7 @@ longestInput: 48
 longestOutput: 48
 model:
   wordWidth: 256
+  wordScale: 5
   semantic: { layers: 1, width: 192 }
   decoderLayers: 1
   attention: true

@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { BASELINE_NAMES } from "../evaluate/baselines.js";
 import type { EvaluateOptions } from "../evaluate/evaluate.js";
 import { PROTOCOL_NAMES } from "../metrics/protocols.js";
 import type { Scores } from "../metrics/scores.js";
@@ -24,9 +25,9 @@ export function evaluateCommand(): Command {
     .argument("<file>", "pairs or groups: the first sentence is the source, and the rest are references")
     .option("--model <dir>", "a model folder")
     .option("--outputs <file>", "one output for each row, as lines of text or as .jsonl")
-    .addOption(new Option("--baseline <name>", "a system without a model").choices(["copy", "random", "lookup"]))
+    .addOption(new Option("--baseline <name>", "a system without a model").choices(BASELINE_NAMES))
     .option("--train <file>", "the corpus that lookup and random draw on")
-    .option("--search <k>", "VarSearch: of k draws, keep the closest to the source", wholeNumber(1, 100));
+    .option("--search <k>", "VarSearch: of k draws, keep the closest to the source", wholeNumber(1));
   return withSearchOptions(command)
     .addOption(new Option("--protocol <name>", "how BLEU is computed").choices(PROTOCOL_NAMES).default("chen2020"))
     .option("--encoder <name>", "the sentence encoder: a Hugging Face model or a folder")

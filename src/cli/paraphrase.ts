@@ -1,27 +1,15 @@
-import { createInterface } from "node:readline";
 import { Command } from "commander";
-import { InputError } from "../errors.js";
 import { LARGEST_COUNT, type ParaphraseOptions } from "../paraphrase/options.js";
 import { Paraphraser } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
 import { withSearchOptions } from "./search-options.js";
+import { standardInput } from "./standard-input.js";
 import { notify, print, wholeNumber } from "./terminal.js";
 
 interface Flags extends ParaphraseOptions {
   model?: string;
   device: "cpu" | "cuda";
   json?: boolean;
-}
-
-async function* standardInput(): AsyncGenerator<string> {
-  if (process.stdin.isTTY) notify("Type a sentence and press Enter. Ctrl-D ends.");
-  let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
-    number++;
-    if (/[\uFFFD\0]/.test(line))
-      throw new InputError(`Line ${number} of the input is not UTF-8 text; save it as UTF-8.`);
-    yield line.replace(/^\uFEFF/, "");
-  }
 }
 
 async function show(
@@ -36,6 +24,7 @@ async function show(
 async function run(texts: string[], { model, device, json, ...options }: Flags): Promise<void> {
   const paraphraser = await Paraphraser.load(model, { device, notify });
   try {
+    if (texts.length === 0 && process.stdin.isTTY) notify("Type a sentence and press Enter. Ctrl-D ends.");
     let number = 0;
     for await (const result of paraphraser.paraphraseAll(texts.length > 0 ? texts : standardInput(), options)) {
       if (json) {

@@ -4,7 +4,8 @@ import { Random } from "../tensor/random.js";
 import { plainForm } from "../text/words.js";
 import type { System } from "./system.js";
 
-export type BaselineName = "copy" | "random" | "lookup";
+export const BASELINE_NAMES = ["copy", "random", "lookup"] as const;
+export type BaselineName = (typeof BASELINE_NAMES)[number];
 
 /** From each training sentence to those that it is grouped with. */
 function partnersOf(training: Group[]): Map<string, string[]> {

@@ -1,15 +1,17 @@
 import { basename } from "node:path";
+import { z } from "zod";
 import type { Group } from "../data/corpus.js";
 import { filesOf, readCorpus } from "../data/read.js";
+import { searchSettings } from "../decode/generator.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../encoder/sentence-encoder.js";
-import { InputError } from "../errors.js";
+import { InputError, parseStrictly } from "../errors.js";
 import { type ScoreReport, scoreCorpus } from "../metrics/corpus.js";
-import type { ProtocolName } from "../metrics/protocols.js";
+import { PROTOCOL_NAMES, type ProtocolName } from "../metrics/protocols.js";
 import type { ScoredRow, Scores } from "../metrics/scores.js";
 import { OfflineError } from "../store/hub.js";
 import type { EngineOptions } from "../store/open-folder.js";
 import { checkDistinct } from "../system/files.js";
-import { type BaselineName, baseline } from "./baselines.js";
+import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
 import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
 import { savedOutputs, writeOutputs } from "./outputs.js";
 import { Similarity } from "./similarity.js";
@@ -17,6 +19,7 @@ import type { System } from "./system.js";
 
 /** A group's first sentence is its source, and up to this many more are its references. */
 const REFERENCES = 4;
+const WIDEST_SEARCH = 100;
 const ROWS_PER_CHUNK = 1000;
 
 /** Exactly one of `model`, `outputs` and `baseline` says what to score. */
@@ -44,7 +47,26 @@ export interface EvaluateOptions extends EngineOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-type Settled = EvaluateOptions & Required<Pick<EvaluateOptions, "seed" | "notify">>;
+const callback = <Callback>() => z.custom<Callback>((value) => typeof value === "function", "expected a function");
+
+const evaluateOptions = z.strictObject({
+  ...searchSettings,
+  model: z.string().optional(),
+  outputs: z.string().optional(),
+  baseline: z.enum(BASELINE_NAMES).optional(),
+  train: z.string().optional(),
+  search: z.int().min(1).max(WIDEST_SEARCH).optional(),
+  protocol: z.enum(PROTOCOL_NAMES).optional(),
+  encoder: z.string().optional(),
+  cosine: z.boolean().default(true),
+  limit: z.int().positive().optional(),
+  saveOutputs: z.string().optional(),
+  engine: z.enum(["onnx", "torch"]).optional(),
+  device: z.enum(["cpu", "cuda"]).optional(),
+  notify: callback<(message: string) => void>().default(() => () => {}),
+  onProgress: callback<EvaluateOptions["onProgress"]>().optional(),
+});
+type Settled = z.infer<typeof evaluateOptions>;
 
 function checkCombination({ model, outputs, baseline, search, train }: EvaluateOptions): void {
   if ([model, outputs, baseline].filter((choice) => choice !== undefined).length !== 1) {
@@ -55,7 +77,7 @@ function checkCombination({ model, outputs, baseline, search, train }: EvaluateO
 }
 
 async function openSystem(all: Group[], scored: number, options: Settled): Promise<System> {
-  const { model, outputs, train, search = 1, decoder = "greedy", beam = 5, seed, notify } = options;
+  const { model, outputs, train, search = 1, decoder, beam, seed, notify } = options;
   if (model !== undefined)
     return modelSystem(model, Math.max(search, DIVERSITY_DRAWS), { decoder, beam, seed }, options);
   if (outputs !== undefined) return savedOutputs(outputs, all.length, scored);
@@ -68,7 +90,7 @@ async function openSystem(all: Group[], scored: number, options: Settled): Promi
 }
 
 /** Word-based scores still come offline, unless the encoder was asked for. */
-async function openEncoder({ encoder, search, cosine = true, notify }: Settled): Promise<SentenceEncoder | undefined> {
+async function openEncoder({ encoder, search, cosine, notify }: Settled): Promise<SentenceEncoder | undefined> {
   if (!cosine && search === undefined) return undefined;
   try {
     return await SentenceEncoder.load(encoder ?? DEFAULT_ENCODER, notify);
@@ -85,7 +107,7 @@ async function measure(
   encoder: SentenceEncoder | undefined,
   options: Settled,
 ): Promise<ScoreReport> {
-  const { search, cosine = true, protocol, seed } = options;
+  const { search, cosine, protocol, seed } = options;
   const similarity = encoder && new Similarity(encoder);
   const isBertCs = await encoder?.isPaperEncoder();
   const rows: ScoredRow[] = [];
@@ -120,7 +142,7 @@ async function measure(
 
 /** Scores a model, a file of outputs or a baseline against the references in `file`. */
 export async function evaluate(file: string, given: EvaluateOptions): Promise<ScoreReport> {
-  const options = { ...given, seed: given.seed ?? 0, notify: given.notify ?? (() => {}) };
+  const options = parseStrictly(evaluateOptions, given, "Wrong options");
   checkCombination(options);
   checkDistinct([...filesOf(file), options.outputs, options.train], [options.saveOutputs]);
   const all = await readCorpus(file, options.notify);

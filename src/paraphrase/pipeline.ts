@@ -79,7 +79,7 @@ export async function paraphraseBatch(
       paraphrases: selection.chosen.map(published),
       shortfall: declined ?? explainShortfall(selection, count),
       warnings: [],
-      ...(explain && { rejected: [...new Map(rejected.map((entry) => [entry.text, entry])).values()] }),
+      ...(explain && { rejected }),
     });
   }
   return results;

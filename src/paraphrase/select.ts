@@ -12,6 +12,7 @@ export interface Selection {
 const REJECTIONS = {
   unfinished: "it ran past the model's length limit",
   "no-words": "it has no words",
+  garbled: "it holds a broken or control character",
   copy: "it is the input again",
   repeat: "it repeats another candidate",
   meaning: "the discriminator doubts that it means the same",
@@ -25,6 +26,7 @@ function fault(
   const form = plainForm(candidate.text);
   if (!candidate.finished) return "unfinished";
   if (form === "") return "no-words";
+  if (/[\uFFFD\p{Cc}]/u.test(candidate.text)) return "garbled";
   if (form === plainForm(source)) return "copy";
   if (candidate.meaning !== null && threshold !== null && candidate.meaning < threshold) return "meaning";
   return undefined;
@@ -51,7 +53,11 @@ export function select(
     .sort((a, b) => b.merit - a.merit);
   const passed = new Map<string, JudgedCandidate>();
   const rejected: Selection["rejected"] = [];
+  const seen = new Set<string>();
   for (const { candidate } of ranked) {
+    // Several latents often give the very same text, which is one candidate.
+    if (seen.has(candidate.text)) continue;
+    seen.add(candidate.text);
     const form = plainForm(candidate.text);
     const reason = fault(candidate, source, threshold) ?? (passed.has(form) ? "repeat" : undefined);
     if (reason) rejected.push({ ...candidate, reason, message: REJECTIONS[reason] });
@@ -66,7 +72,7 @@ export function explainShortfall({ chosen, rejected }: Selection, count: number)
     const times = rejected.filter((candidate) => candidate.reason === reason).length;
     return times > 0 ? [`${reason} ${times}`] : [];
   });
-  const drawn = `${chosen.length + rejected.length} candidates`;
+  const drawn = `${chosen.length + rejected.length} different candidates`;
   const detail = causes.length > 0 ? ` (rejected: ${causes.join(", ")})` : "";
   return {
     reason: "too-few-variants",

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
-import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
 import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
 import { jsonLines, writeSafely } from "../system/files.js";
+import { processors } from "../system/hardware.js";
 import type { Weights } from "../tensor/weights.js";
 import { CHECKPOINT_FILE, type RunState, writeCheckpoint } from "./checkpoint.js";
 import type { Learner } from "./learner.js";
@@ -57,8 +57,7 @@ export class RunFolder {
 
   async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
     const { name, data, ...settings } = this.recipe;
-    const processor =
-      learner.engine.device === "cuda" ? "a CUDA GPU" : `${availableParallelism()} cores of ${cpus()[0].model}`;
+    const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : processors();
     const manifest: Manifest = {
       format: FORMAT_VERSION,
       architecture: settings.architecture,

@@ -14,6 +14,7 @@ const biLstm = z.strictObject({ layers: size, width: size });
 export const scsvedSettings = z
   .strictObject({
     wordWidth: size,
+    wordScale: z.number().positive(),
     semantic: biLstm,
     decoderLayers: size,
     attention: z.boolean(),

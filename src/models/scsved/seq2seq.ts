@@ -6,6 +6,8 @@ import type { ParameterTree } from "../../tensor/parameters.js";
 
 export interface Seq2SeqSettings {
   wordWidth: number;
+  /** What the LSTMs' word vectors are multiplied by. A table fit to score the output is too faint an input. */
+  wordScale: number;
   semantic: BiLstmSettings;
   /** They share the width of the semantic states equally. */
   decoderLayers: number;
@@ -62,7 +64,7 @@ export class Seq2Seq {
 
   encode(source: Tensor): Memory {
     const present = presence(source);
-    const states = this.encoder.forward(this.words.forward(source), present);
+    const states = this.encoder.forward(this.words.forward(source).mul(this.settings.wordScale), present);
     return { states, bias: stepBias(present), mean: meanOverSteps(states, present) };
   }
 
@@ -73,7 +75,7 @@ export class Seq2Seq {
 
   /** What embedded tokens [rows, length, word] and the latent add to the gates: [rows, length, gates]. */
   drive(embedded: Tensor, latent: Tensor | undefined): Tensor {
-    const gates = this.fromWord.forward(embedded);
+    const gates = this.fromWord.forward(embedded.mul(this.settings.wordScale));
     return this.fromLatent && latent ? gates.add(this.fromLatent.forward(latent).unsqueeze(1)) : gates;
   }
 
@@ -99,7 +101,7 @@ export class Seq2Seq {
       );
     const top = stack(({ layers }) => layers[layers.length - 1].hidden);
     if (!readout) return this.output.forward(top);
-    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)).tanh());
+    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)));
   }
 
   private attend({ states, bias, mean }: Memory, layers: LstmState[]): Tensor {

@@ -1,0 +1,99 @@
+// What SCSVED's latent holds. Meaning: a fresh probe tells paraphrases from random pairs by the syntactic
+// encoding, for a model trained with the adversary and for one without. Form: one latent on many sources.
+import { readCorpus } from "../src/data/read.js";
+import { Adam } from "../src/engines/torch/adam.js";
+import { TorchEngine } from "../src/engines/torch/engine.js";
+import { freshWeights, storedWeights, TorchRunner } from "../src/engines/torch/runner.js";
+import { native } from "../src/engines/torch/tensor.js";
+import { mean } from "../src/metrics/scores.js";
+import { Scsved, scsvedSettings } from "../src/models/scsved/model.js";
+import { PairClassifier, pairLoss } from "../src/models/scsved/pair-classifier.js";
+import { readModel } from "../src/store/folder.js";
+import { openFolder } from "../src/store/open-folder.js";
+import type { Tensor } from "../src/tensor/ops.js";
+import { Random } from "../src/tensor/random.js";
+import { padSentences } from "../src/text/tokens.js";
+import { plainWords } from "../src/text/words.js";
+import { keep, requireArguments } from "./measure.js";
+
+const PROBE_PAIRS = 5000;
+const PROBE_STEPS = 400;
+const FORM_SOURCES = 500;
+const LATENTS = 6;
+
+const [file, withAdversary, withoutAdversary] = requireArguments("PAIRS_FILE", "MODEL", "MODEL_WITHOUT_ADVERSARY");
+const pairs = new Random("latent").shuffled(await readCorpus(file, console.error)).map(({ sentences }) => sentences);
+const engine = await TorchEngine.open();
+const { ops } = engine;
+
+/** Fits a classifier of the adversary's form on some pairs, and gives its accuracy on others. Chance is 0.5. */
+function probe(fitted: [Tensor, Tensor], heldOut: [Tensor, Tensor]): number {
+  // Standardised, so that meaning cannot hide in a small scale.
+  const [rows, width] = ops.shape(fitted[0]);
+  const centre = fitted[0].sum(0).div(rows);
+  const spread = fitted[0].sub(centre).abs().sum(0).div(rows).add(1e-8);
+  const standard = (sides: Tensor[]) => sides.map((side) => side.sub(centre).div(spread)) as [Tensor, Tensor];
+  const [training, test] = [standard(fitted), standard(heldOut)];
+  const { tree } = new TorchRunner(engine, freshWeights(0));
+  const classifier = new PairClassifier(tree, width);
+  const adam = new Adam(engine, tree.named(), { beta1: 0.9, beta2: 0.99, epsilon: 1e-8, weightDecay: 0, clip: 0 });
+  for (let step = 0; step < PROBE_STEPS; step++) {
+    const descend = () =>
+      adam.descend(pairLoss(ops, classifier, ...training).loss, tree.tensors(), 0.02 * (1 - step / PROBE_STEPS));
+    engine.scope(() => engine.inMode({ gradients: true, precision: "float32" }, descend));
+  }
+  return native(pairLoss(ops, classifier, ...test).accuracy).item();
+}
+
+async function meaningIn(folder: string): Promise<{ epochs: number; fromEncoding: number; fromLatent: number }> {
+  const { manifest, tokenizer, weights } = await readModel(folder);
+  const { tree } = new TorchRunner(engine, storedWeights(weights));
+  const { form, seq2seq } = new Scsved(tree, scsvedSettings.parse(manifest.settings), {
+    vocabulary: tokenizer.size,
+    positions: 0,
+  });
+  if (!form) throw new Error(`${folder} has no latent.`);
+  const encode = (texts: string[]): Tensor => {
+    const tokens = padSentences(texts.map((text) => tokenizer.encode(text).slice(0, manifest.longestInput)));
+    return engine.scope(() => native(form.syntax.encoder.ofTokens(seq2seq.words.table, ops.constant(tokens))).keep());
+  };
+  const [fitted, heldOut] = [0, PROBE_PAIRS].map((start) =>
+    [0, 1].map((side) => encode(pairs.slice(start, start + PROBE_PAIRS).map((pair) => pair[side]))),
+  ) as [Tensor, Tensor][];
+  const means = (sides: Tensor[]) => sides.map((side) => form.syntax.posterior.forward(side).mean) as [Tensor, Tensor];
+  return {
+    epochs: manifest.training.epochs,
+    fromEncoding: probe(fitted, heldOut),
+    fromLatent: probe(means(fitted), means(heldOut)),
+  };
+}
+
+function formOf(outputs: string[]): { meanWords: number; opening: string; openingShare: number } {
+  const counts = new Map<string, number>();
+  for (const opening of outputs.map((text) => plainWords(text).slice(0, 2).join(" ")))
+    counts.set(opening, (counts.get(opening) ?? 0) + 1);
+  const [[opening, count]] = [...counts].sort(([, a], [, b]) => b - a);
+  return {
+    meanWords: mean(outputs.map((text) => plainWords(text).length)),
+    opening,
+    openingShare: count / outputs.length,
+  };
+}
+
+const { generator, dispose } = await openFolder(withAdversary, {});
+const sources = pairs.slice(0, FORM_SOURCES).map(([source]) => source);
+const latents = [];
+for (let latent = 0; latent < LATENTS; latent++) {
+  const drawn = await generator.generate(
+    sources.map((text) => ({ text, key: [latent] })),
+    { decoder: "greedy", beam: 1 },
+  );
+  const outputs = drawn.map(([best]) => best.text);
+  latents.push({ ...formOf(outputs), examples: outputs.slice(0, 3) });
+}
+await dispose();
+
+await keep("bench/latent", {
+  probe: { withAdversary: await meaningIn(withAdversary), withoutAdversary: await meaningIn(withoutAdversary) },
+  form: { sources: { ...formOf(sources), examples: sources.slice(0, 3) }, latents },
+});

@@ -1,0 +1,57 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { writeSafely } from "../src/system/files.js";
+import { processors } from "../src/system/hardware.js";
+import { packagePath } from "../src/system/paths.js";
+
+/** The script's arguments, one for each name. */
+export function requireArguments(...names: string[]): string[] {
+  const given = process.argv.slice(2);
+  if (given.length === names.length) return given;
+  console.error(`Usage: npx tsx bench/${basename(process.argv[1])} ${names.join(" ")}`);
+  process.exit(2);
+}
+
+/** A path in a folder that goes when the process ends. */
+export function scratch(name: string): string {
+  const folder = mkdtempSync(join(tmpdir(), "otherwords-bench-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, name);
+}
+
+/** Runs a script with the Python that `PYTHON` names, and parses what it prints. */
+export function python<Result>(script: string, ...parameters: string[]): Result {
+  const printed = execFileSync(process.env.PYTHON ?? "python3", [packagePath(script), ...parameters]);
+  return JSON.parse(String(printed));
+}
+
+const REPORT_MEMORY = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
+
+/** Runs the built command in a fresh process, and measures it. */
+export function otherwords(
+  parameters: string[],
+  input: string = "",
+): { seconds: number; peakMegabytes: number; stdout: string } {
+  const start = performance.now();
+  const call = ["--import", REPORT_MEMORY, packagePath("dist/cli/main.js"), ...parameters];
+  const { status, stdout, stderr } = spawnSync(process.execPath, call, { input, encoding: "utf8", maxBuffer: 1e9 });
+  if (status !== 0) throw new Error(stderr);
+  const kibibytes = Number(stderr.trim().split("\n").at(-1));
+  return { seconds: (performance.now() - start) / 1000, peakMegabytes: Math.round((kibibytes * 1024) / 1e6), stdout };
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** Writes `results/<name>.json`, with the hardware and the command. */
+export async function keep(name: string, figures: object): Promise<void> {
+  const command = ["npx tsx", `bench/${basename(process.argv[1])}`, ...process.argv.slice(2)].join(" ");
+  const rounded = (_: string, value: unknown): unknown =>
+    typeof value === "number" ? Number(value.toFixed(3)) : value;
+  const text = JSON.stringify({ ...figures, hardware: processors(), command }, rounded, 2);
+  await writeSafely(packagePath("results", `${name}.json`), `${text}\n`);
+  console.log(text);
+}

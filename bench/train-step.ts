@@ -1,0 +1,82 @@
+// A training step of `tcvae` beside the same model in PyTorch, on the same batches, in alternating rounds.
+import { availableParallelism } from "node:os";
+import { batchesOf } from "../src/data/batches.js";
+import { sentencesOf } from "../src/data/corpus.js";
+import { readCorpus } from "../src/data/read.js";
+import { TorchEngine } from "../src/engines/torch/engine.js";
+import { freshWeights } from "../src/engines/torch/runner.js";
+import { writeSafely } from "../src/system/files.js";
+import { Random } from "../src/tensor/random.js";
+import { Tokenizer } from "../src/text/tokenizer.js";
+import { padSentences } from "../src/text/tokens.js";
+import { learnVocabulary } from "../src/text/vocabulary.js";
+import { Learner } from "../src/train/learner.js";
+import { encodeGroups } from "../src/train/prepare.js";
+import { loadRecipe } from "../src/train/recipe.js";
+import { keep, median, python, requireArguments, scratch } from "./measure.js";
+
+const STEPS = 12;
+const ROUNDS = 3;
+const RATE = 1e-4;
+
+const [file] = requireArguments("TRAIN_FILE");
+const recipe = await loadRecipe("tcvae");
+const groups = await readCorpus(file, console.error);
+const tokenizer = new Tokenizer(learnVocabulary(sentencesOf(groups), recipe.vocabulary));
+const encoded = encodeGroups(groups, tokenizer, recipe.longestInput, "training", console.error);
+const batches = batchesOf(encoded, recipe.training.batchSize, "random", new Random(0)).slice(0, STEPS);
+const learner = new Learner(await TorchEngine.open(), recipe, tokenizer, freshWeights(0));
+
+function padded(sentences: number[][]): number[][] {
+  const { data, shape } = padSentences(sentences);
+  return sentences.map((_, row) => [...data.subarray(row * shape[1], (row + 1) * shape[1])]);
+}
+
+const job = scratch("job.json");
+await writeSafely(
+  job,
+  JSON.stringify({
+    recipe,
+    rate: RATE,
+    vocabulary: tokenizer.size,
+    precision: learner.precision,
+    threads: availableParallelism(),
+    batches: batches.map((pairs) => [
+      padded(pairs.map(({ source }) => source)),
+      padded(pairs.map(({ target }) => target)),
+    ]),
+  }),
+);
+
+function ourPass(): number {
+  const start = performance.now();
+  for (const [step, pairs] of batches.entries()) learner.learn(pairs, { step, plannedSteps: 1, refining: false }, RATE);
+  return (performance.now() - start) / STEPS;
+}
+
+const parameters = [...learner.runner.weights().values()].reduce((count, { data }) => count + data.length, 0);
+const rounds = { otherwords: [] as number[], defaults: [] as number[], tuned: [] as number[] };
+let pytorch = "";
+ourPass();
+for (let round = 0; round < ROUNDS; round++) {
+  rounds.otherwords.push(ourPass());
+  for (const mode of ["defaults", "tuned"] as const) {
+    const peer = python<{ milliseconds: number; parameters: number; version: string }>(
+      "bench/train-step.py",
+      job,
+      mode,
+    );
+    if (peer.parameters !== parameters)
+      throw new Error(`The peer has ${peer.parameters} parameters, and ours ${parameters}.`);
+    rounds[mode].push(peer.milliseconds);
+    pytorch = peer.version;
+  }
+}
+await keep("bench/train-step", {
+  parameters,
+  precision: learner.precision,
+  pytorch,
+  millisecondsPerStep: rounds,
+  speedOverDefaults: median(rounds.defaults) / median(rounds.otherwords),
+  speedOverTuned: median(rounds.tuned) / median(rounds.otherwords),
+});

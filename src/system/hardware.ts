@@ -1,0 +1,6 @@
+import { availableParallelism, cpus } from "node:os";
+
+/** Such as "2 cores of AMD EPYC". */
+export function processors(): string {
+  return `${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown CPU"}`;
+}

@@ -1,0 +1,177 @@
+// What every built-in recipe must satisfy on every engine.
+import { beforeAll, describe, expect, test } from "vitest";
+import { loadRuntime, loadWasmRuntime } from "../src/engines/onnx/node-runtime.js";
+import { OnnxRunner } from "../src/engines/onnx/runner.js";
+import { storedWeights, TorchRunner } from "../src/engines/torch/runner.js";
+import { architectureNamed } from "../src/models/architectures.js";
+import { Seq2SeqReading } from "../src/models/scsved/seq2seq-reading.js";
+import { sample } from "../src/nn/gaussian.js";
+import { decodeSafetensors, encodeSafetensors } from "../src/store/safetensors.js";
+import { generatorOf } from "../src/store/stored-model.js";
+import { noDropout } from "../src/tensor/ops.js";
+import { Random } from "../src/tensor/random.js";
+import { mapWeights, quantise } from "../src/tensor/weights.js";
+import { START } from "../src/text/tokens.js";
+import { plainForm } from "../src/text/words.js";
+import { builtInRecipes } from "../src/train/recipe.js";
+import {
+  batchOf,
+  contextOf,
+  engine,
+  floats,
+  largestGap,
+  PAIRS,
+  tinyLearner,
+  valuesOf,
+  withGradients,
+} from "./support/models.js";
+
+/** The logits that training computes for a whole target at once, with the latent drawn from the prior. */
+const FULL_LOGITS = {
+  tcvae(model, { source, target }, noise) {
+    const { prior, targetStates } = model.readPair(source, target, source.shape[1], noDropout);
+    return model.logits(targetStates, sample(prior, noise));
+  },
+  scsved: ({ seq2seq }, { source, target }, noise) =>
+    new Seq2SeqReading(seq2seq, seq2seq.encode(source), 0, contextOf()).teacherForced(target, noise),
+};
+
+const int8 = (weights) => mapWeights(weights, quantise);
+const ENGINES = [
+  ["libtorch", 1e-3, async (weights) => new TorchRunner(engine, storedWeights(weights))],
+  ["ONNX Runtime in float", 1e-3, async (weights) => new OnnxRunner(await loadRuntime(), weights)],
+  ["ONNX Runtime in int8", 1, async (weights) => new OnnxRunner(await loadRuntime(), int8(weights))],
+  ["WebAssembly in int8", 1, async (weights) => new OnnxRunner(await loadWasmRuntime(), int8(weights))],
+];
+const GREEDY = { seed: 0, decoder: "greedy", beam: 1 };
+const SOURCES = PAIRS.map(({ source }) => source);
+
+describe.each(builtInRecipes())("%s", (name) => {
+  let tiny: Awaited<ReturnType<typeof tinyLearner>>;
+  const promptOf = ({ source }) => ({ source, noise: new Random(...source).normals(tiny.learner.model.noiseWidth) });
+
+  beforeAll(async () => {
+    // A heavy KL term leaves the latent nothing to carry, so that the source alone must give the target.
+    const settled = { "loss.klFrom": 0, "loss.klFullAt": 0, "loss.klFloor": 0, "loss.klWeight": 3 };
+    tiny = await tinyLearner(name, settled);
+    for (let step = 0; step < 400; step++) {
+      tiny.learner.learn(
+        tiny.pairs,
+        { step, plannedSteps: 400, refining: step >= 398 },
+        0.01 * Math.min(1 - step / 400, (step + 1) / 20),
+      );
+    }
+  });
+
+  test.each(["float32", "bfloat16"])("a step in %s leaves no tensor alive", async (precision) => {
+    const before = engine.liveTensors;
+    const { learner, pairs } = await tinyLearner(name, { "training.precision": precision });
+    const built = engine.liveTensors;
+    const { loss } = learner.learn(pairs, { step: 0, plannedSteps: 1, refining: true }, 1e-3);
+    await learner.generator.draw(SOURCES, 2, { seed: 0, decoder: "beam", beam: 2 });
+    expect(loss).toBeGreaterThan(0);
+    expect(engine.liveTensors).toBe(built);
+    await learner.dispose();
+    expect(engine.liveTensors).toBe(before);
+  });
+
+  test("the gradient of the loss agrees with finite differences", async () => {
+    const smooth = tiny.recipe.architecture === "scsved" ? { "loss.scheduledSampling": 0 } : {};
+    const { learner, recipe, pairs } = await tinyLearner(name, { ...smooth, "loss.klFloor": 0 });
+    const objective = architectureNamed(recipe.architecture).objective(learner.model, recipe.loss);
+    const lastUpdate = () => [...objective(batchOf(pairs), contextOf({ refining: false }))].at(-1);
+    const start = learner.runner.weights();
+    const names = new Map([...learner.runner.tree.named()].map(([key, tensor]) => [tensor, key]));
+    const gradients = withGradients(() => {
+      const { total, parameters } = lastUpdate();
+      return engine
+        .gradients(total, parameters)
+        .map((gradient, index) => [names.get(parameters[index]), valuesOf(gradient)]);
+    });
+    for (const [key, gradient] of gradients) {
+      const norm = Math.hypot(...gradient);
+      const lossAt = (distance) => {
+        const { data, shape } = start.get(key);
+        const moved = { shape, data: data.map((value, index) => value + (distance * gradient[index]) / norm) };
+        learner.runner.assign((other) => (other === key ? moved : start.get(other)));
+        return engine.scope(() => lastUpdate().total.item());
+      };
+      const slope = (lossAt(4e-3) - lossAt(-4e-3)) / 8e-3;
+      expect(Math.abs(slope - norm), key).toBeLessThan(0.03 * norm + 3e-3);
+    }
+  });
+
+  describe.each(ENGINES)("on %s", (_, tolerance, runnerOf) => {
+    const open = async (weights = tiny.learner.runner.weights()) => {
+      const manifest = { ...tiny.recipe, settings: tiny.recipe.model };
+      return generatorOf({ manifest, tokenizer: tiny.tokenizer }, await runnerOf(weights));
+    };
+
+    /** The first row's log-probabilities along its target, reading `stride` tokens at a step. */
+    async function stepwise({ network }, pairs, stride = 1) {
+      const decoding = await network.start(pairs.map(promptOf));
+      const tokens = [START, ...pairs[0].target];
+      const scores = [];
+      for (let at = 0; at < tokens.length; at += stride) {
+        const all = await decoding.step(pairs.map(() => tokens.slice(at, at + stride)));
+        scores.push(...all.subarray(0, all.length / pairs.length));
+      }
+      decoding.dispose();
+      return scores;
+    }
+
+    test("stepwise logits equal full logits", async () => {
+      const [pair] = tiny.pairs;
+      const { model } = tiny.learner;
+      const full = engine.scope(() => {
+        const noise = floats(promptOf(pair).noise, [1, model.noiseWidth]);
+        return valuesOf(FULL_LOGITS[tiny.recipe.architecture](model, batchOf([pair]), noise).logSoftmax());
+      });
+      const generator = await open();
+      expect(largestGap(await stepwise(generator, [pair]), full)).toBeLessThan(tolerance);
+      if (model.stepsInParallel) expect(largestGap(await stepwise(generator, [pair], 3), full)).toBeLessThan(tolerance);
+    });
+
+    test("padding changes nothing", async () => {
+      const generator = await open();
+      const [short, long] = [tiny.pairs[3], tiny.pairs[4]];
+      expect(largestGap(await stepwise(generator, [short]), await stepwise(generator, [short, long]))).toBeLessThan(
+        tolerance / 10,
+      );
+    });
+
+    test("save then load changes nothing", async () => {
+      const { weights } = decodeSafetensors(
+        encodeSafetensors({ weights: tiny.learner.runner.weights(), metadata: {} }),
+      );
+      expect(await stepwise(await open(weights), tiny.pairs)).toEqual(await stepwise(await open(), tiny.pairs));
+    });
+
+    test("a tiny set is overfitted", async () => {
+      const drawn = await (await open()).draw(SOURCES, 1, GREEDY);
+      expect(drawn.map(([[best]]) => plainForm(best.text))).toEqual(PAIRS.map(({ target }) => plainForm(target)));
+    });
+
+    test.each(["greedy", "beam", "sample"])(
+      "%s decoding gives a text the same alone or in a batch",
+      async (decoder) => {
+        const generator = await open();
+        const texts = [...SOURCES, "Where is the late train?", "It opens."];
+        const textsOf = async (batch) =>
+          (await generator.draw(batch, 2, { seed: 5, decoder, beam: 3 })).map((row) =>
+            row.flat().map(({ text }) => text),
+          );
+        const together = await textsOf(texts);
+        for (const [row, text] of texts.entries()) expect(await textsOf([text])).toEqual([together[row]]);
+      },
+    );
+
+    test("the judge, where there is one, agrees with training's", async () => {
+      const generator = await open();
+      expect(generator.network.judges).toBe(Boolean(tiny.recipe.model.discriminator));
+      if (!generator.network.judges) return;
+      const expected = engine.scope(() => valuesOf(tiny.learner.model.judge(...Object.values(batchOf(tiny.pairs)))));
+      expect(largestGap(await generator.judge(PAIRS.map(Object.values)), expected)).toBeLessThan(tolerance / 50);
+    });
+  });
+});

@@ -1,0 +1,89 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { beamSearch } from "../src/decode/beam.js";
+import { decodeStepwise, likeliest, sampleToken } from "../src/decode/stepwise.js";
+import { Random } from "../src/tensor/random.js";
+import { END, START } from "../src/text/tokens.js";
+
+const WORDS = [4, 5, 6];
+const LONGEST = 4;
+
+/** Log-probabilities that depend on the source and the whole prefix, so a mixed-up row shows. */
+function scoresAfter(source, prefix) {
+  const logits = new Random(...source, "|", ...prefix).normals(7).map((value) => 2 * value);
+  const total = Math.log(logits.reduce((sum, value) => sum + Math.exp(value), 0));
+  return logits.map((value) => value - total);
+}
+
+const table = {
+  noiseWidth: 0,
+  async start(prompts) {
+    let rows = prompts.map(({ source }) => ({ source, prefix: [] }));
+    return {
+      async step(tokens) {
+        rows = rows.map(({ source, prefix }, row) => ({ source, prefix: [...prefix, ...tokens[row]] }));
+        return Float32Array.from(rows.flatMap(({ source, prefix }) => [...scoresAfter(source, prefix)]));
+      },
+      select(kept) {
+        rows = kept.map((row) => rows[row]);
+      },
+      dispose() {},
+    };
+  },
+};
+
+function everySentence(source, tokens = [], logProbability = 0) {
+  if (tokens.length === LONGEST) return [];
+  const scores = scoresAfter(source, [START, ...tokens]);
+  return [
+    { tokens, logProbability: logProbability + scores[END], finished: true },
+    ...WORDS.flatMap((word) => everySentence(source, [...tokens, word], logProbability + scores[word])),
+  ];
+}
+
+const sources = fc.array(fc.array(fc.nat(99), { maxLength: 3 }), { minLength: 1, maxLength: 4 });
+const promptsOf = (batch) => batch.map((source) => ({ source, noise: new Float32Array(0) }));
+const check = (property) => fc.assert(fc.asyncProperty(sources, property), { seed: 1, numRuns: 20 });
+
+test("a beam wide enough for everything ranks as exhaustive search does", () =>
+  check(async (batch) => {
+    const found = await beamSearch(table, promptsOf(batch), LONGEST, 200);
+    const perToken = ({ tokens, logProbability }) => logProbability / (tokens.length + 1);
+    for (const [row, source] of batch.entries()) {
+      const expected = everySentence(source).sort((a, b) => perToken(b) - perToken(a));
+      expect(found[row].filter(({ finished }) => finished)).toEqual(expected);
+    }
+  }));
+
+test("a beam of one is greedy decoding", () =>
+  check(async (batch) => {
+    const greedy = await decodeStepwise(table, promptsOf(batch), LONGEST, likeliest);
+    expect(await beamSearch(table, promptsOf(batch), LONGEST, 1)).toEqual(greedy.map((hypothesis) => [hypothesis]));
+  }));
+
+test("a narrow beam gives its width in different hypotheses, of words only, whatever its batch", () =>
+  check(async (batch) => {
+    for (const [row, found] of (await beamSearch(table, promptsOf(batch), LONGEST, 3)).entries()) {
+      expect(new Set(found.map(({ tokens }) => String(tokens))).size).toBe(3);
+      expect(found.flatMap(({ tokens }) => tokens).filter((token) => !WORDS.includes(token))).toEqual([]);
+      expect([found]).toEqual(await beamSearch(table, promptsOf([batch[row]]), LONGEST, 3));
+    }
+  }));
+
+test("sampling follows the probabilities, and leaves out the tail", () => {
+  const scores = Float32Array.from([0.01, 0.59, 0.1, 0.3], Math.log);
+  const random = new Random(0);
+  const shares = [0, 0, 0, 0];
+  for (let draw = 0; draw < 20_000; draw++) shares[sampleToken(scores, random)] += 1 / 20_000;
+  expect(shares[0]).toBe(0);
+  for (const token of [1, 2, 3]) expect(Math.abs(shares[token] - Math.exp(scores[token]) / 0.99)).toBeLessThan(0.01);
+});
+
+test("the first draws of neighbouring keys are standard normal and unrelated", () => {
+  const draws = Array.from({ length: 20_000 }, (_, index) => new Random(0, "a text", index).normal());
+  const meanOf = (term) =>
+    draws.reduce((sum, value, index) => sum + term(value, draws.at(index - 1)), 0) / draws.length;
+  expect(Math.abs(meanOf((value) => value))).toBeLessThan(0.03);
+  expect(Math.abs(meanOf((value) => value ** 2) - 1)).toBeLessThan(0.04);
+  expect(Math.abs(meanOf((value, before) => value * before))).toBeLessThan(0.03);
+});

@@ -1,0 +1,154 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { InputError, Paraphraser } from "../src/index.js";
+import { inBatches } from "../src/paraphrase/batching.js";
+import { explainShortfall, select } from "../src/paraphrase/select.js";
+import { changeBetween } from "../src/text/change.js";
+import { plainForm } from "../src/text/words.js";
+
+const paraphraser = await Paraphraser.load();
+afterAll(() => paraphraser.dispose());
+
+const SWIM = "How can I learn to swim?";
+const TEXTS = [
+  SWIM,
+  "",
+  "I think that the shop is closed today.",
+  "Where is my parcel?",
+  SWIM,
+  "Can you tell me how long the trip to the coast will take?",
+];
+
+async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+test("the bundled model gives paraphrases that differ from the input and from each other", async () => {
+  const result = await paraphraser.paraphrase(SWIM);
+  expect(result).toMatchObject({ source: SWIM, shortfall: null, warnings: [] });
+  expect(new Set([SWIM, ...result.paraphrases.map(({ text }) => text)].map(plainForm)).size).toBe(4);
+  for (const { text, meaning, change } of result.paraphrases) {
+    expect(meaning).toBeNull();
+    expect(change).toBeCloseTo(changeBetween(SWIM, text), 2);
+  }
+});
+
+test.each(["greedy", "beam", "sample"])(
+  "with %s decoding a text gives the same alone, in any batch, or beside other calls",
+  async (decoder) => {
+    const options = { decoder, count: 2, beam: 2, seed: 7, explain: true };
+    const alone = await Promise.all(TEXTS.map((text) => paraphraser.paraphrase(text, options)));
+    expect(await collect(paraphraser.paraphraseAll(TEXTS, options))).toEqual(alone);
+    expect(await collect(paraphraser.paraphraseAll(TEXTS.toReversed(), options))).toEqual(alone.toReversed());
+  },
+);
+
+test("another seed gives other draws", async () => {
+  const [first, second] = await Promise.all(
+    [1, 2].map((seed) => paraphraser.paraphrase(SWIM, { seed, raw: true, count: 10 })),
+  );
+  expect(first.paraphrases).toHaveLength(10);
+  expect(first).not.toEqual(second);
+});
+
+test.each([
+  ["", "no-words"],
+  [" ?! ", "no-words"],
+  ["word ".repeat(300), "too-long"],
+])("an input that cannot be reworded is declined with a reason: %#", async (text, reason) => {
+  expect(await paraphraser.paraphrase(text)).toMatchObject({ source: text, paraphrases: [], shortfall: { reason } });
+});
+
+test("odd characters and text that spells a marker stay harmless", async () => {
+  for (const text of ["Go \u0000 home \ud800 now", "Is </s> the <pad> end?"]) {
+    const { source, paraphrases } = await paraphraser.paraphrase(text);
+    expect(source).toBe(text);
+    for (const { text: output } of paraphrases) expect(output).not.toMatch(/[\p{Cc}\p{Cs}\uFFFD]/u);
+  }
+});
+
+test.each([
+  [SWIM, { count: 0 }, "count"],
+  [SWIM, { count: 101 }, "count"],
+  [SWIM, { colour: "red" }, 'unknown setting "colour"'],
+  [undefined, {}, "must be a string"],
+  ["a".repeat(100_001), {}, "the limit is 100000"],
+])("a wrong call is an InputError: %#", async (text, options, message) => {
+  const error = await paraphraser.paraphrase(text, options).catch((caught) => caught);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toContain(message);
+});
+
+test("a signal stops a stream, and a disposed paraphraser refuses work", async () => {
+  const stop = new AbortController();
+  const results = paraphraser.paraphraseAll(Array(100).fill(SWIM), { signal: stop.signal });
+  await results.next();
+  stop.abort();
+  await expect(collect(results)).rejects.toThrow(/abort/i);
+
+  const other = await Paraphraser.load();
+  const underWay = other.paraphrase(SWIM);
+  await other.dispose();
+  expect(await underWay).toEqual(await paraphraser.paraphrase(SWIM));
+  await expect(other.paraphrase(SWIM)).rejects.toThrow("disposed");
+});
+
+describe("selection", () => {
+  const candidate = (text, more = {}) => ({ text, fluency: -1, finished: true, meaning: 0.9, change: 0.5, ...more });
+  const selection = select(
+    "Close the door.",
+    [
+      candidate("close the DOOR"),
+      candidate("Shut the door."),
+      candidate("Shut the door!", { fluency: -2 }),
+      candidate("Shut the door."),
+      candidate("Please close the door.", { fluency: -0.2 }),
+      candidate("Close the the the", { finished: false }),
+      candidate("Open the door.", { meaning: 0.1 }),
+      candidate("..."),
+    ],
+    3,
+    0.5,
+  );
+
+  test("ranks what passes, and gives each of the rest its reason", () => {
+    expect(selection.chosen.map(({ text }) => text)).toEqual(["Please close the door.", "Shut the door."]);
+    expect(selection.rejected.map(({ reason }) => reason).sort()).toEqual([
+      "copy",
+      "meaning",
+      "no-words",
+      "repeat",
+      "unfinished",
+    ]);
+  });
+
+  test("explains a shortfall", () => {
+    expect(explainShortfall(selection, 2)).toBeNull();
+    expect(explainShortfall(selection, 3)).toMatchObject({
+      reason: "too-few-variants",
+      message: expect.stringMatching(/2 of 3.*copy 1/),
+    });
+  });
+});
+
+describe("batching a stream", () => {
+  test("answers what has come without waiting for a full batch", async () => {
+    async function* typed() {
+      yield* [1, 2, 3, 4];
+      await new Promise(() => {});
+    }
+    const batches = inBatches(typed(), 3);
+    expect([(await batches.next()).value, (await batches.next()).value]).toEqual([[1, 2, 3], [4]]);
+  });
+
+  test("gives out what came before a failure", async () => {
+    async function* failing() {
+      yield 1;
+      throw new Error("line 2");
+    }
+    const batches = inBatches(failing(), 3);
+    expect((await batches.next()).value).toEqual([1]);
+    await expect(batches.next()).rejects.toThrow("line 2");
+  });
+});

@@ -1,0 +1,98 @@
+import { TorchEngine } from "../../src/engines/torch/engine.js";
+import { freshWeights } from "../../src/engines/torch/runner.js";
+import { Random } from "../../src/tensor/random.js";
+import { Tokenizer } from "../../src/text/tokenizer.js";
+import { padSentences } from "../../src/text/tokens.js";
+import { learnVocabulary } from "../../src/text/vocabulary.js";
+import { Learner } from "../../src/train/learner.js";
+import { loadRecipe } from "../../src/train/recipe.js";
+
+export const engine = await TorchEngine.open();
+
+/** Model-written pairs. */
+export const PAIRS = [
+  ["How can I learn to swim?", "What is the best way to learn swimming?"],
+  ["The shop opens at nine.", "At nine the shop opens."],
+  ["Where is my parcel?", "Can you find my parcel?"],
+  ["It rained.", "Rain fell."],
+  ["She did not read the long letter that came on Monday.", "She left the letter unread."],
+  ["Please close the window.", "Could you shut the window?"],
+  ["We need more time.", "More time is needed."],
+  ["The train is late again.", "Once more the train is delayed."],
+].map(([source, target]) => ({ source, target }));
+
+const SHRUNK = {
+  tcvae: {
+    model: {
+      width: 32,
+      heads: 2,
+      feedForwardWidth: 48,
+      latentWidth: 4,
+      wordWidth: 24,
+      segmentWidth: 4,
+      positionWidth: 8,
+    },
+  },
+  scsved: {
+    "model.wordWidth": 24,
+    "model.semantic.width": 16,
+    "model.syntactic.width": 8,
+  },
+};
+
+/** Changes that make a built-in recipe tiny, and leave its structure as it is. */
+export async function tinySettings(name, changes = {}) {
+  const { architecture, model } = await loadRecipe(name);
+  return {
+    ...SHRUNK[architecture],
+    ...(model.latentWidth && { "model.latentWidth": 4 }),
+    ...(model.discriminator && { "model.discriminator.width": 8 }),
+    "vocabulary.size": 330,
+    longestInput: 32,
+    longestOutput: 32,
+    "training.precision": "float32",
+    "training.batchSize": 3,
+    ...changes,
+  };
+}
+
+export async function tinyLearner(name, changes = {}) {
+  const recipe = await loadRecipe(name, await tinySettings(name, changes));
+  const tokenizer = new Tokenizer(learnVocabulary(PAIRS.flatMap(Object.values), recipe.vocabulary));
+  const pairs = PAIRS.map(({ source, target }) => ({
+    source: tokenizer.encode(source),
+    target: tokenizer.encode(target),
+  }));
+  return { recipe, tokenizer, pairs, learner: new Learner(engine, recipe, tokenizer, freshWeights(1)) };
+}
+
+export const floats = (values, shape = [values.length]) =>
+  engine.ops.constant({ data: Float32Array.from(values), shape });
+export const sentences = (rows) => engine.ops.constant(padSentences(rows));
+export const valuesOf = (tensor) => [...tensor.read().data];
+
+export const batchOf = (pairs) => ({
+  source: sentences(pairs.map(({ source }) => source)),
+  target: sentences(pairs.map(({ target }) => target)),
+});
+
+export function contextOf(changes = {}) {
+  const noise = engine.noise(new Random("noise"), { dropout: false });
+  return {
+    ops: engine.ops,
+    noise,
+    random: new Random("host"),
+    step: Infinity,
+    plannedSteps: 100,
+    refining: true,
+    ...changes,
+  };
+}
+
+export const withGradients = (work) =>
+  engine.scope(() => engine.inMode({ gradients: true, precision: "float32" }, work));
+
+export function largestGap(first, second) {
+  if (first.length !== second.length || first.length === 0) return Infinity;
+  return first.reduce((gap, value, index) => Math.max(gap, Math.abs(value - second[index])), 0);
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // The tests' models are tiny, so more threads would only wait on each other.
+    env: { OMP_NUM_THREADS: "1" },
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+  },
+});
