@@ -30,7 +30,7 @@ loss:
   straightThrough: true
   consistencyRows: 32
 training:
-  epochs: 10
+  epochs: 8
   batchSize: 128
   direction: random
   learningRate: 3.0e-3
@@ -42,6 +42,10 @@ training:
   selectBy: ibleu
 refinement:
   epochs: 1
+  steps: 300
   learningRate: 3.0e-4
   warmup: 5%
   decay: linear
+fineTuning: # with --from
+  loss: { klFullAt: 0 }
+  training: { batchSize: 16, learningRate: 3.0e-4, selectBy: loss }

@@ -31,3 +31,6 @@ training:
   weightDecay: 0.05
   clip: 3
   selectBy: ibleu
+fineTuning: # with --from
+  loss: { klFullAt: 0 }
+  training: { batchSize: 16, learningRate: 2.0e-4, selectBy: loss }

@@ -1,6 +1,6 @@
 # The recipe of the bundled model. scripts/bundled-data.ts makes its pairs.
 extends: tcvae
-vocabulary: { size: 4000 }
+vocabulary: { size: 4000, sentinels: 8 }
 longestInput: 40
 longestOutput: 48
 data:
@@ -11,5 +11,5 @@ data:
 loss:
   klFloor: 2
 training:
-  epochs: 5
+  epochs: 4
   selectBy: loss

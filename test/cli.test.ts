@@ -37,7 +37,11 @@ describe("paraphrase", () => {
   });
 
   test("tells of a shortfall on standard error, and succeeds", () => {
-    expect(otherwords(["?!"])).toMatchObject({ status: 0, stdout: "", stderr: "The input has no words.\n" });
+    expect(otherwords(["?!"])).toMatchObject({
+      status: 0,
+      stdout: "",
+      stderr: expect.stringContaining("has no words"),
+    });
   });
 
   test.each([

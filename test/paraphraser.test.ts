@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { InputError, Paraphraser } from "../src/index.js";
 import { inBatches } from "../src/paraphrase/batching.js";
-import { explainShortfall, select } from "../src/paraphrase/select.js";
+import { select } from "../src/paraphrase/select.js";
 import { changeBetween } from "../src/text/change.js";
 import { plainForm } from "../src/text/words.js";
 
@@ -55,7 +55,10 @@ test("another seed gives other draws", async () => {
 test.each([
   ["", "no-words"],
   [" ?! ", "no-words"],
+  ["https://example.com 42", "no-words"],
   ["word ".repeat(300), "too-long"],
+  ["Wo ist mein Paket, und wann kommt es an?", "language"],
+  ["我的包裹在哪里？", "language"],
 ])("an input that cannot be reworded is declined with a reason: %#", async (text, reason) => {
   expect(await paraphraser.paraphrase(text)).toMatchObject({ source: text, paraphrases: [], shortfall: { reason } });
 });
@@ -94,42 +97,89 @@ test("a signal stops a stream, and a disposed paraphraser refuses work", async (
   await expect(other.paraphrase(SWIM)).rejects.toThrow("disposed");
 });
 
+test.each([
+  ["I think that you should send $1,250.50 to account 12-AB-7.", ["$1,250.50", "12-AB-7"]],
+  ["Can you tell me when Anika will be in Cafe\u0301 Zoë 🙂?", ["Anika", "Cafe\u0301 Zoë", "🙂"]],
+  ["I don't think that {name} can open <b>Save</b> or \uE000.", ["{name}", "<b>Save</b>", "\uE000"]],
+])("protected spans come through byte for byte, once: %s", async (text, spans) => {
+  const { paraphrases } = await paraphraser.paraphrase(text);
+  expect(paraphrases).not.toEqual([]);
+  for (const paraphrase of paraphrases) for (const span of spans) expect(paraphrase.text.split(span)).toHaveLength(2);
+});
+
+test("a kept phrase stays", async () => {
+  const { paraphrases } = await paraphraser.paraphrase("I think that it is a good idea.", { keep: ["good idea"] });
+  expect(paraphrases).not.toEqual([]);
+  for (const { text } of paraphrases) expect(text).toContain("good idea");
+});
+
+test("a document keeps its layout, and says what it left", async () => {
+  const fixed = "\r\n\r\n```\r\nI think that it is code.\r\n```\r\n1. Wo ist mein Paket, und wann kommt es an?\r\n";
+  const { paraphrases, warnings } = await paraphraser.paraphrase(`- I think that it is late. ${SWIM}${fixed}`);
+  expect(paraphrases).not.toEqual([]);
+  for (const { text } of paraphrases) {
+    expect([text.slice(0, 2), text.slice(-fixed.length)]).toEqual(["- ", fixed]);
+    expect(text).not.toMatch(/I think that it is late|How can I learn to swim\?/);
+  }
+  expect(warnings.map(({ reason }) => reason)).toEqual(["language"]);
+});
+
 describe("selection", () => {
-  const candidate = (text, more = {}) => ({ text, fluency: -1, finished: true, meaning: 0.9, change: 0.5, ...more });
-  const selection = select(
-    "Close the door.",
-    [
-      candidate("close the DOOR"),
-      candidate("Shut the door."),
-      candidate("Shut the door!", { fluency: -2 }),
-      candidate("Shut the door."),
-      candidate("Please close the door.", { fluency: -0.2 }),
-      candidate("Close the the the", { finished: false }),
-      candidate("Open the door.", { meaning: 0.1 }),
-      candidate("..."),
-    ],
-    3,
-    0.5,
-  );
+  const source = "Close the door now.";
+  const standard = { source, spans: [], english: true, meaningThreshold: 0.5 };
+  const pick = (candidates, count, change = "medium") =>
+    select(
+      candidates.map(([text, more]) => ({
+        text,
+        fluency: -1,
+        finished: true,
+        meaning: 0.9,
+        change: changeBetween(source, text),
+        ...more,
+      })),
+      standard,
+      { count, change },
+    );
 
   test("ranks what passes, and gives each of the rest its reason", () => {
-    expect(selection.chosen.map(({ text }) => text)).toEqual(["Please close the door.", "Shut the door."]);
-    expect(selection.rejected.map(({ reason }) => reason).sort()).toEqual([
-      "copy",
-      "meaning",
-      "no-words",
-      "repeat",
-      "unfinished",
-    ]);
+    const { chosen, rejected } = pick(
+      [
+        ["close the DOOR now"],
+        ["Shut the door now."],
+        ["Shut the door now!", { fluency: -2 }],
+        ["Shut the door now."],
+        ["Now close the door.", { fluency: -0.2 }],
+        ["Please close the door now."],
+        ["Close the door and", { finished: false }],
+        ["Close the the door now."],
+        ["Open the door now."],
+        ["Paint the door now.", { meaning: 0.1 }],
+        ["..."],
+      ],
+      3,
+    );
+    expect(chosen.map(({ text }) => text)).toEqual(["Now close the door.", "Shut the door now."]);
+    expect(
+      rejected
+        .map(({ reason }) => reason)
+        .sort()
+        .join(" "),
+    ).toBe("copy direction garbled meaning no-words padded repeat unfinished");
   });
 
-  test("explains a shortfall", () => {
-    expect(explainShortfall(selection, 2)).toBeNull();
-    expect(explainShortfall(selection, 3)).toMatchObject({
-      reason: "too-few-variants",
-      message: expect.stringMatching(/2 of 3.*copy 1/),
-    });
+  test("aims for the amount of change that is asked for", () => {
+    const candidates = [["Shut the door now."], ["The door must be shut now."]];
+    expect(["low", "high"].map((change) => pick(candidates, 1, change).chosen[0].text)).toEqual(candidates.flat());
   });
+});
+
+test("a shortfall counts its causes", async () => {
+  const { paraphrases, shortfall } = await paraphraser.paraphrase("Go home.", { count: 40 });
+  expect(shortfall).toMatchObject({
+    reason: "too-few-variants",
+    message: expect.stringContaining(`Found ${paraphrases.length} of 40`),
+  });
+  expect(shortfall.message).toMatch(/rejected: [a-z-]+ \d+/);
 });
 
 describe("batching a stream", () => {

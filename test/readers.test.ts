@@ -32,7 +32,7 @@ test.each([
     '\uFEFFsep=;\r\nMy pairs;;\r\n;;\r\nTarget; SOURCE ;\r\nn/a;"Is ""café""\r\nopen, or not?";\r\n;;\r\nNA;007;\r\n',
   ],
   ["plain.tsv", 'sentence1\tsentence2\nIs "café" open, or not?\tn/a\n007\tNA'],
-  ["excel.tsv", 'text\tparaphrase\tlabel\n"Is ""café"" open, or not?"\tn/a\tTRUE\n007\tNA\t1.0\n'],
+  ["excel.tsv", 'text\tparaphrase\tlabel\n"Is ""café""\topen, or not?"\tn/a\tTRUE\n007\tNA\t1.0\n'],
 ])("%s reads as the clean file does", async (name, content) => {
   expect(await read(write(name, content))).toMatchObject({ rows: ROWS, notices: "" });
 });

@@ -58,6 +58,13 @@ describe("the subword vocabulary", () => {
   });
 });
 
+test.each(["word", "subword"])("a sentinel is one token of a %s vocabulary", (kind) => {
+  const tokenizer = new Tokenizer(learnVocabulary([...CORPUS, ...CORPUS], { kind, size: 400, sentinels: 2 }));
+  const text = `the cat sat on ${tokenizer.sentinels[1]}.`;
+  expect(tokenizer.encode(text)).toContain(tokenizer.size - 1);
+  expect(tokenizer.decode(tokenizer.encode(text))).toBe(text);
+});
+
 describe("the word vocabulary", () => {
   test("holds the commonest words in lower case, and the rest are unknown", () => {
     const tokenizer = learn("word", 6);

@@ -5,7 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { batchesOf } from "../src/data/batches.js";
 import { InputError } from "../src/errors.js";
-import { readModel } from "../src/store/folder.js";
+import { BUNDLED_MODEL, readModel } from "../src/store/folder.js";
 import { Random } from "../src/tensor/random.js";
 import { readCheckpoint } from "../src/train/checkpoint.js";
 import { train } from "../src/train/index.js";
@@ -24,7 +24,9 @@ async function run(recipe, out, { set = {}, stopAt, ...options } = {}) {
     train: [data],
     valid: data,
     out: path(out),
-    set: await tinySettings(recipe, { "training.epochs": 2, "training.logEvery": 2, longestOutput: 6, ...set }),
+    set: options.from
+      ? set
+      : await tinySettings(recipe, { "training.epochs": 2, "training.logEvery": 2, longestOutput: 6, ...set }),
     signal: stop.signal,
     onProgress: ({ step }) => step === stopAt && stop.abort(),
     notify: (notice) => notices.push(notice),
@@ -92,6 +94,33 @@ test("a run logs every term, keeps its best model, and reports with its text esc
   for (const part of ["<svg", "Sentence-level consistency", "iBLEU", "Latent 4", "&lt;script&gt;alert(1)"])
     expect(report).toContain(part);
   expect(report).not.toContain("<script");
+});
+
+test("the manifest's language is told from the training text", async () => {
+  const german = write("german.jsonl", [
+    { source: "Wo ist mein Paket, und wann kommt es an?", target: "Wann bekomme ich meine Sendung?" },
+  ]);
+  await run("tcvae", "german", { train: [german], valid: german });
+  expect((await readModel(path("german"))).manifest.language).toBe("de");
+});
+
+test("fine-tuning starts from the bundled model, learns the user's pairs, and keeps the credits", async () => {
+  const set = { "training.epochs": 12, "training.precision": "float32" };
+  await run("tcvae", "tuned", { from: "bundled", set });
+  const losses = readLines(path("tuned/log.jsonl")).flatMap(({ kind, terms }) =>
+    kind === "validation" ? [terms.loss] : [],
+  );
+  expect(losses.at(-1)).toBeLessThan(0.7 * losses[0]);
+  const [tuned, bundled] = [await readModel(path("tuned")), await readModel(BUNDLED_MODEL)];
+  expect(tuned.tokenizer.definition).toEqual(bundled.tokenizer.definition);
+  expect(tuned.manifest.training.data).toEqual([
+    ...bundled.manifest.training.data,
+    { name: "pairs.jsonl", licence: "not stated" },
+  ]);
+
+  await expect(run("scsved", "other", { from: "bundled", set })).rejects.toThrow("is a tcvae");
+  await expect(run("tcvae", "other", { from: "bundled", set: { "model.width": 8 } })).rejects.toThrow("cannot be set");
+  await expect(run("tcvae", "tuned", { from: path("tuned"), set, overwrite: true })).rejects.toThrow("would replace");
 });
 
 test("patience ends a phase that has stopped improving", async () => {

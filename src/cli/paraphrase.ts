@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { LARGEST_COUNT, type ParaphraseOptions } from "../paraphrase/options.js";
 import { Paraphraser } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
@@ -44,7 +44,14 @@ export function paraphraseCommand(): Command {
     .description("say each text in other words (the default command)")
     .argument("[text...]", "each in quotes; without any, one a line from standard input")
     .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
-    .option("--model <dir>", "a model folder (default: the bundled model)");
+    .option("--model <dir>", "a model folder (default: the bundled model)")
+    .option("--keep <phrase>", "a phrase that must not change; repeatable", (phrase, kept: string[] = []) => [
+      ...kept,
+      phrase,
+    ])
+    .addOption(
+      new Option("--change <amount>", "how much to reword").choices(["low", "medium", "high"]).default("medium"),
+    );
   return withSearchOptions(command)
     .option("--raw", "the model's output, unchecked")
     .option("--explain", "also list the rejected candidates, with reasons")

@@ -60,12 +60,12 @@ export class Generator {
   async draw(
     texts: string[],
     count: number,
-    { seed, ...options }: SearchSettings & GenerateOptions,
+    { seed, firstDraw = 0, ...options }: SearchSettings & GenerateOptions & { firstDraw?: number },
   ): Promise<Candidate[][][]> {
     // Without a latent or sampling, every draw would be the same.
     const distinct = this.network.noiseWidth > 0 || options.decoder === "sample" ? count : 1;
     const draws = texts.flatMap((text) =>
-      Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, draw] })),
+      Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, firstDraw + draw] })),
     );
     const found = await this.generate(draws, options);
     return texts.map((_, row) => Array.from({ length: count }, (_, draw) => found[row * distinct + (draw % distinct)]));

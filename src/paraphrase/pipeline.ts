@@ -2,13 +2,21 @@ import type { Candidate } from "../decode/generator.js";
 import { InputError } from "../errors.js";
 import type { OpenModel } from "../store/open.js";
 import { changeBetween } from "../text/change.js";
-import { plainForm } from "../text/words.js";
+import { assemble, type Outcome } from "./assemble.js";
+import type { JudgedCandidate } from "./checks/index.js";
 import { LONGEST_TEXT, type ParaphraseSettings } from "./options.js";
-import type { Notice, Paraphrase, ParaphraseResult } from "./result.js";
-import { explainShortfall, type JudgedCandidate, select } from "./select.js";
+import { declined, type Passage, passagesOf } from "./passage.js";
+import type { ParaphraseResult } from "./result.js";
+import { select } from "./select.js";
 
-/** Latents drawn for each paraphrase asked for, since many draws give the same text. */
+/** Latents drawn in a round for each paraphrase asked for, since many give one text and many are rejected. */
 const DRAWS_PER_RESULT = 6;
+/** A passage that is still short of paraphrases gets another round, up to this many. */
+const ROUNDS = 3;
+
+interface Work extends Outcome {
+  candidates: JudgedCandidate[];
+}
 
 export function checkText(text: unknown): void {
   if (typeof text !== "string") throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
@@ -17,70 +25,52 @@ export function checkText(text: unknown): void {
   }
 }
 
-function decline(text: string, { generator }: OpenModel): Notice | undefined {
-  if (plainForm(text) === "") return { reason: "no-words", message: "The input has no words." };
-  if (generator.fits(text)) return undefined;
-  const limit = generator.limits.longestInput;
-  return { reason: "too-long", message: `The input is longer than the ${limit} tokens that this model reads.` };
-}
-
-function published({ text, meaning, change }: Paraphrase): Paraphrase {
-  const rounded = (value: number): number => Number(value.toFixed(3));
-  return { text, meaning: meaning === null ? null : rounded(meaning), change: rounded(change) };
-}
-
 async function judged(
-  source: string,
+  passage: Passage,
   candidates: Candidate[],
   { generator, manifest }: OpenModel,
 ): Promise<JudgedCandidate[]> {
-  const texts = [...new Set(candidates.map(({ text }) => text))];
-  const meanings = manifest.meaningThreshold !== null ? await generator.judge(texts.map((text) => [source, text])) : [];
-  return candidates.map((candidate) => ({
-    ...candidate,
-    meaning: meanings[texts.indexOf(candidate.text)] ?? null,
-    change: changeBetween(source, candidate.text),
-  }));
+  const outputs = [...new Set(candidates.map(({ text }) => text))];
+  const meanings =
+    manifest.meaningThreshold === null ? [] : await generator.judge(outputs.map((text) => [passage.prompt, text]));
+  return candidates.map((candidate) => {
+    const text = passage.finish(candidate.text);
+    const meaning = meanings[outputs.indexOf(candidate.text)] ?? null;
+    return { ...candidate, text, meaning, change: changeBetween(passage.standard.source, text) };
+  });
 }
 
-/** Draws, checks and ranks for a batch of texts. No text's result depends on the others. */
+async function drawRound(model: OpenModel, works: Work[], round: number, settings: ParaphraseSettings): Promise<void> {
+  const { generator } = model;
+  const { count, raw, seed, beam, signal } = settings;
+  const decoder = settings.decoder ?? (generator.network.noiseWidth > 0 ? "greedy" : "sample");
+  const draws = raw ? count : count * DRAWS_PER_RESULT;
+  const prompts = works.map(({ passage }) => passage.prompt);
+  const drawn = await generator.draw(prompts, draws, { seed, decoder, beam, signal, firstDraw: round * draws });
+  for (const [index, work] of works.entries()) {
+    const fresh = raw ? drawn[index].map(([best]) => best) : drawn[index].flat();
+    work.candidates = work.candidates.concat(await judged(work.passage, fresh, model));
+    Object.assign(work, raw ? { chosen: work.candidates } : select(work.candidates, work.passage.standard, settings));
+  }
+}
+
+/** Splits, draws, checks, ranks and rejoins a batch of texts. No text's result depends on the others. */
 export async function paraphraseBatch(
   model: OpenModel,
   sources: string[],
-  { count, raw, explain, ...search }: ParaphraseSettings,
+  settings: ParaphraseSettings,
 ): Promise<ParaphraseResult[]> {
-  const { generator, manifest } = model;
-  const inputs = sources.map((source) => {
-    const text = source
-      .toWellFormed()
-      .normalize("NFC")
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim();
-    return { source, text, declined: decline(text, model) };
-  });
-  const texts = [...new Set(inputs.filter(({ declined }) => !declined).map(({ text }) => text))];
-  const decoder = search.decoder ?? (generator.network.noiseWidth > 0 ? "greedy" : "sample");
-  const drawn = await generator.draw(texts, raw ? count : count * DRAWS_PER_RESULT, { ...search, decoder });
-
-  const results: ParaphraseResult[] = [];
-  for (const { source, text, declined } of inputs) {
-    const draws = declined ? [] : drawn[texts.indexOf(text)];
-    const candidates = await judged(text, raw ? draws.map(([best]) => best) : draws.flat(), model);
-    const selection = raw
-      ? { chosen: candidates, rejected: [] }
-      : select(text, candidates, count, manifest.meaningThreshold);
-    const rejected = selection.rejected.map(({ reason, message, ...rest }) => ({
-      ...published(rest),
-      reason,
-      message,
-    }));
-    results.push({
-      source,
-      paraphrases: selection.chosen.map(published),
-      shortfall: declined ?? explainShortfall(selection, count),
-      warnings: [],
-      ...(explain && { rejected }),
-    });
+  const inputs: Work[][] = [];
+  for (const source of sources) {
+    const works = [];
+    for (const passage of passagesOf(source, settings.keep, model)) {
+      works.push({ passage, declined: await declined(passage, model), candidates: [], chosen: [], rejected: [] });
+    }
+    inputs.push(works);
   }
-  return results;
+  for (let round = 0; round < ROUNDS; round++) {
+    const short = inputs.flat().filter((work) => !work.declined && work.chosen.length < settings.count);
+    await drawRound(model, short, round, settings);
+  }
+  return sources.map((source, index) => assemble(source, inputs[index], settings));
 }

@@ -1,81 +1,58 @@
-import type { Candidate } from "../decode/generator.js";
-import { plainForm, plainWords } from "../text/words.js";
-import type { Notice, Paraphrase } from "./result.js";
-
-export type JudgedCandidate = Candidate & Paraphrase;
+import { changeBetween } from "../text/change.js";
+import { plainForm } from "../text/words.js";
+import { faultOf, type JudgedCandidate, type Standard } from "./checks/index.js";
+import { contentShift } from "./checks/wording.js";
+import type { ParaphraseSettings } from "./options.js";
+import type { Notice } from "./result.js";
 
 export interface Selection {
   chosen: JudgedCandidate[];
   rejected: (JudgedCandidate & Notice)[];
 }
 
-const REJECTIONS = {
-  unfinished: "it ran past the model's length limit",
-  "no-words": "it has no words",
-  garbled: "it holds a broken or control character",
-  copy: "it is the input again",
-  repeat: "it repeats another candidate",
-  meaning: "the discriminator doubts that it means the same",
-};
+/** The `change` that each setting aims for. */
+const AIMS = { low: 0.15, medium: 0.35, high: 0.65 };
+/** How much a candidate gains by differing from those already chosen. */
+const VARIETY_WEIGHT = 0.5;
 
-function fault(
-  candidate: JudgedCandidate,
-  source: string,
-  threshold: number | null,
-): keyof typeof REJECTIONS | undefined {
-  const form = plainForm(candidate.text);
-  if (!candidate.finished) return "unfinished";
-  if (form === "") return "no-words";
-  if (/[\uFFFD\p{Cc}]/u.test(candidate.text)) return "garbled";
-  if (form === plainForm(source)) return "copy";
-  if (candidate.meaning !== null && threshold !== null && candidate.meaning < threshold) return "meaning";
-  return undefined;
+function meritOf({ text, fluency, meaning, change }: JudgedCandidate, source: string, aim: number): number {
+  const { total, lost, added } = contentShift(source, text);
+  return fluency + (meaning ?? 1 - (lost + added) / (total + 1)) - Math.abs(change - aim);
 }
 
-/** The F1 of shared words, each counting by its length: long words carry the content, and short ones the form. */
-function sharedContent(first: string, second: string): number {
-  const [own, other] = [first, second].map((text) => new Set(plainWords(text)));
-  const letters = (words: Iterable<string>): number => [...words].join("").length;
-  return (2 * letters([...own].filter((word) => other.has(word)))) / (letters(own) + letters(other));
-}
-
-/** Drops what is no paraphrase, and keeps the best `count` by fluency and by likeness of meaning. */
+/** Rejects what fails a check, and picks `count` of the rest for meaning, fluency, change and variety. */
 export function select(
-  source: string,
   candidates: JudgedCandidate[],
-  count: number,
-  threshold: number | null,
+  standard: Standard,
+  { count, change }: Pick<ParaphraseSettings, "count" | "change">,
 ): Selection {
-  const merit = ({ text, fluency, meaning }: JudgedCandidate): number =>
-    fluency + sharedContent(text, source) + (meaning ?? 0);
-  const ranked = candidates
-    .map((candidate) => ({ candidate, merit: merit(candidate) }))
+  // Several latents often give the very same text, which is one candidate at its likeliest.
+  const distinct = new Map(
+    candidates.toSorted((a, b) => a.fluency - b.fluency).map((candidate) => [candidate.text, candidate]),
+  );
+  const ranked = [...distinct.values()]
+    .map((candidate) => ({ candidate, merit: meritOf(candidate, standard.source, AIMS[change]), nearest: 1 }))
     .sort((a, b) => b.merit - a.merit);
-  const passed = new Map<string, JudgedCandidate>();
-  const rejected: Selection["rejected"] = [];
-  const seen = new Set<string>();
-  for (const { candidate } of ranked) {
-    // Several latents often give the very same text, which is one candidate.
-    if (seen.has(candidate.text)) continue;
-    seen.add(candidate.text);
-    const form = plainForm(candidate.text);
-    const reason = fault(candidate, source, threshold) ?? (passed.has(form) ? "repeat" : undefined);
-    if (reason) rejected.push({ ...candidate, reason, message: REJECTIONS[reason] });
-    else passed.set(form, candidate);
-  }
-  return { chosen: [...passed.values()].slice(0, count), rejected };
-}
 
-export function explainShortfall({ chosen, rejected }: Selection, count: number): Notice | null {
-  if (chosen.length >= count) return null;
-  const causes = Object.keys(REJECTIONS).flatMap((reason) => {
-    const times = rejected.filter((candidate) => candidate.reason === reason).length;
-    return times > 0 ? [`${reason} ${times}`] : [];
+  const rejected: Selection["rejected"] = [];
+  const forms = new Set<string>();
+  const passed = ranked.filter(({ candidate }) => {
+    const form = plainForm(candidate.text);
+    const fault =
+      faultOf(candidate, standard) ??
+      (forms.has(form) && { reason: "repeat", message: "it repeats another candidate" });
+    if (fault) rejected.push({ ...candidate, ...fault });
+    else forms.add(form);
+    return !fault;
   });
-  const drawn = `${chosen.length + rejected.length} different candidates`;
-  const detail = causes.length > 0 ? ` (rejected: ${causes.join(", ")})` : "";
-  return {
-    reason: "too-few-variants",
-    message: `Found ${chosen.length} of ${count} paraphrases among ${drawn}${detail}. Another seed or decoder may find more.`,
-  };
+
+  const chosen: JudgedCandidate[] = [];
+  while (chosen.length < count && passed.length > 0) {
+    const worths = passed.map(({ merit, nearest }) => merit + VARIETY_WEIGHT * nearest);
+    const [{ candidate }] = passed.splice(worths.indexOf(Math.max(...worths)), 1);
+    chosen.push(candidate);
+    for (const other of passed)
+      other.nearest = Math.min(other.nearest, changeBetween(candidate.text, other.candidate.text));
+  }
+  return { chosen, rejected };
 }

@@ -47,7 +47,7 @@ export async function readText(path: string): Promise<string> {
     const stored = await readFile(path);
     const bytes = /\.gz$/i.test(path) ? await promisify(gunzip)(stored, { maxOutputLength }) : stored;
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    if (text.includes("\0")) throw new Error(CAUSES.ERR_ENCODING_INVALID_ENCODED_DATA);
+    if (text.includes("\0")) throw new Error("it has NUL characters, so it is not UTF-8 text; save it as UTF-8");
     return text;
   } catch (error) {
     throw unreadable(path, error);

@@ -5,7 +5,8 @@ import { joinTokens } from "./words.js";
 /** The content of a `tokenizer.json`, in Hugging Face's format. */
 export interface TokenizerDefinition {
   version: string;
-  added_tokens: unknown[];
+  /** The sentinels, numbered after the rest. */
+  added_tokens: { id: number; content: string }[];
   normalizer: { type: string } | null;
   pre_tokenizer: object | null;
   post_processor: object | null;
@@ -13,7 +14,18 @@ export interface TokenizerDefinition {
   model: { type: string; vocab: Record<string, number>; unk_token?: string; merges?: [string, string][] };
 }
 
+/** Characters of private use, one token each. Users' own are protected spans, so the two never meet. */
+export function sentinelTokens(count: number, firstId: number): TokenizerDefinition["added_tokens"] {
+  const flags = { special: false, normalized: false, single_word: false, lstrip: false, rstrip: false };
+  return Array.from({ length: count }, (_, index) => ({
+    id: firstId + index,
+    content: String.fromCharCode(0xe000 + index),
+    ...flags,
+  }));
+}
+
 export class Tokenizer {
+  readonly sentinels: string[];
   readonly size: number;
   /** Whether it loses case, which the output must then regain from its source. */
   readonly lowercases: boolean;
@@ -21,7 +33,8 @@ export class Tokenizer {
 
   constructor(readonly definition: TokenizerDefinition) {
     this.library = new LibraryTokenizer(definition, { unk_token: MARKERS[UNKNOWN] });
-    this.size = Object.keys(definition.model.vocab).length;
+    this.sentinels = definition.added_tokens.map(({ content }) => content);
+    this.size = Object.keys(definition.model.vocab).length + this.sentinels.length;
     this.lowercases = definition.normalizer?.type === "Lowercase";
   }
 

@@ -1,7 +1,7 @@
 import { ByteLevelPreTokenizer } from "@huggingface/tokenizers";
 import { z } from "zod";
 import { learnMerges } from "./merges.js";
-import type { TokenizerDefinition } from "./tokenizer.js";
+import { sentinelTokens, type TokenizerDefinition } from "./tokenizer.js";
 import { MARKERS, UNKNOWN } from "./tokens.js";
 import { lowerCaseTokens, TOKEN_PATTERN } from "./words.js";
 
@@ -18,6 +18,8 @@ export const vocabularySettings = z
     kind: z.enum(["word", "subword"]),
     /** An upper bound: a small corpus gives fewer. */
     size: z.int().min(MARKERS.length + 1),
+    /** Tokens, beyond `size`, that stand in for protected spans. */
+    sentinels: z.int().min(0).max(64).default(0),
   })
   .refine(
     ({ kind, size }) => kind === "word" || size >= MARKERS.length + BYTE_ALPHABET.length,
@@ -64,6 +66,15 @@ function learnSubwords(sentences: Iterable<string>, size: number): TokenizerDefi
   };
 }
 
-export function learnVocabulary(sentences: Iterable<string>, { kind, size }: VocabularySettings): TokenizerDefinition {
-  return kind === "word" ? learnWords(sentences, size) : learnSubwords(sentences, size);
+function withSentinels(definition: TokenizerDefinition, count: number): TokenizerDefinition {
+  const size = Object.keys(definition.model.vocab).length;
+  return { ...definition, added_tokens: sentinelTokens(count, size) };
+}
+
+export function learnVocabulary(
+  sentences: string[],
+  { kind, size, sentinels = 0 }: VocabularySettings,
+): TokenizerDefinition {
+  const plain = sentinels > 0 ? sentences.flatMap((sentence) => sentence.split(/\p{Co}/u)) : sentences;
+  return withSentinels(kind === "word" ? learnWords(plain, size) : learnSubwords(plain, size), sentinels);
 }

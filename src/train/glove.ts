@@ -44,7 +44,16 @@ export async function readGlove(path: string, width: number, wanted: Set<string>
 }
 
 /** Gives each token the vector of its text, or of that in lower case. The rest keep their random start. */
-export async function startFromGlove(learner: Learner, path: string, notify: (message: string) => void): Promise<void> {
+export async function startFromGlove(
+  learner: Learner,
+  path: string | null,
+  notify: (message: string) => void,
+): Promise<void> {
+  if (path === null) {
+    return notify(
+      "Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE it starts at random.",
+    );
+  }
   const { tokenizer } = learner.generator;
   const parameter = learner.runner.tree.named().get(TABLE);
   if (!parameter) throw new InputError("This architecture has no word embeddings for GloVe to start.");

@@ -1,10 +1,30 @@
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import type { EncodedGroup } from "../data/batches.js";
 import type { Group } from "../data/corpus.js";
+import { readCorpora, readCorpus } from "../data/read.js";
+import { seenShare } from "../data/statistics.js";
 import { InputError } from "../errors.js";
+import type { Manifest } from "../store/manifest.js";
+import { Random } from "../tensor/random.js";
+import { languageOf } from "../text/language.js";
 import type { Tokenizer } from "../text/tokenizer.js";
+import type { Recipe } from "./recipe.js";
+import { maskGroup } from "./sentinel-masking.js";
+import type { ValidationSet } from "./validation.js";
 
-export function hashOf(...sets: Group[][]): string {
+/** The rows from which the language is told. */
+const LANGUAGE_SAMPLE = 200;
+
+export interface TrainingCorpus {
+  training: Group[];
+  validation: Group[];
+  hash: string;
+  language: string;
+  credits: Manifest["training"]["data"];
+}
+
+function hashOf(...sets: Group[][]): string {
   const hash = createHash("sha256");
   for (const groups of sets) {
     for (const { sentences } of groups) hash.update(JSON.stringify(sentences));
@@ -35,4 +55,49 @@ export function encodeGroups(
     );
   }
   return kept;
+}
+
+export async function readData(
+  trainPaths: string[],
+  validPath: string,
+  recipe: Recipe,
+  notify: (message: string) => void,
+): Promise<TrainingCorpus> {
+  const training = await readCorpora(trainPaths, notify);
+  const validation = (await readCorpus(validPath, notify)).slice(0, recipe.training.validationRows);
+  const seen = seenShare(training, validation);
+  if (seen > 0) {
+    notify(
+      `Warning: ${(100 * seen).toFixed(1)}% of the validation sentences are also trained on, which flatters its scores.`,
+    );
+  }
+  const sample = new Random("language").shuffled(training).slice(0, LANGUAGE_SAMPLE);
+  return {
+    training,
+    validation,
+    hash: hashOf(training, validation),
+    language: recipe.language ?? (await languageOf(sample.map(({ sentences }) => sentences[0]))),
+    credits: recipe.data ?? trainPaths.map((path) => ({ name: basename(path), licence: "not stated" })),
+  };
+}
+
+export function encodeData(
+  { training, validation, language }: TrainingCorpus,
+  tokenizer: Tokenizer,
+  recipe: Recipe,
+  notify: (message: string) => void,
+): { training: EncodedGroup[]; validation: ValidationSet } {
+  const masking = {
+    sentinels: tokenizer.sentinels,
+    wordRate: recipe.training.sentinelRate,
+    english: language === "en",
+  };
+  const random = new Random(recipe.seed, "sentinels");
+  const [learned, held] = [training, validation].map((groups) =>
+    groups.map((group) => maskGroup(group, masking, random)),
+  );
+  return {
+    training: encodeGroups(learned, tokenizer, recipe.longestInput, "training", notify),
+    validation: { groups: held, encoded: encodeGroups(held, tokenizer, recipe.longestInput, "validation", notify) },
+  };
 }

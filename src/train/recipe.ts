@@ -5,7 +5,7 @@ import { z } from "zod";
 import { InputError, messageOf, parseStrictly } from "../errors.js";
 import { architectureNamed } from "../models/architectures.js";
 import { moment } from "../models/losses.js";
-import { dataCredit } from "../store/manifest.js";
+import { dataCredit, type Manifest } from "../store/manifest.js";
 import { readText } from "../system/files.js";
 import { packagePath } from "../system/paths.js";
 import { vocabularySettings } from "../text/vocabulary.js";
@@ -28,7 +28,8 @@ export type PhaseSettings = z.infer<z.ZodObject<typeof phase>>;
 const recipeSchema = z.strictObject({
   architecture: z.string(),
   seed: z.int().nonnegative().default(0),
-  language: z.string().default("en"),
+  /** An ISO 639-1 code. By default it is told from the training text. */
+  language: z.string().nullable().default(null),
   /** Credits for the manifest. By default it names the training files. */
   data: z.array(dataCredit).nullable().default(null),
   vocabulary: vocabularySettings,
@@ -43,6 +44,8 @@ const recipeSchema = z.strictObject({
       ...phase,
       batchSize: count,
       direction: z.enum(["forward", "random"]),
+      /** How often an ordinary word becomes a sentinel, in a vocabulary that has them. */
+      sentinelRate: z.number().min(0).max(1).default(0.15),
       beta1: z.number().min(0).lt(1).default(0.9),
       beta2: z.number().min(0).lt(1).default(0.999),
       epsilon: z.number().positive().default(1e-8),
@@ -85,7 +88,8 @@ export function parseYaml(text: string, subject: string): unknown {
   }
 }
 
-async function readSettings(nameOrPath: string): Promise<unknown> {
+/** A file's `fineTuning` section changes its own settings and those that it inherits, when a run starts from a model. */
+async function readSettings(nameOrPath: string, fineTune: boolean): Promise<unknown> {
   const builtIn = builtInRecipes();
   if (!builtIn.includes(nameOrPath) && !/\.ya?ml$/i.test(nameOrPath)) {
     throw new InputError(`Unknown recipe "${nameOrPath}". Name a .yaml file, or one of: ${builtIn.join(", ")}.`);
@@ -93,15 +97,31 @@ async function readSettings(nameOrPath: string): Promise<unknown> {
   const path = builtIn.includes(nameOrPath) ? packagePath("recipes", `${nameOrPath}.yaml`) : nameOrPath;
   const settings = parseYaml(await readText(path), path);
   if (!isSection(settings)) throw new InputError(`${path} holds no settings.`);
-  const { extends: base, ...own } = settings;
+  const { extends: base, fineTuning = {}, ...rest } = settings;
+  const own = fineTune ? overlay(rest, fineTuning) : rest;
   if (base === undefined) return own;
   if (!builtIn.includes(String(base))) throw new InputError(`${path}: extends must be one of: ${builtIn.join(", ")}.`);
-  return overlay(await readSettings(String(base)), own);
+  return overlay(await readSettings(String(base), fineTune), own);
+}
+
+/** The model's own shape and limits replace the recipe's, which gives only the loss and the schedule. */
+function startingFrom(from: Manifest, settings: Settings, changes: Settings): Settings {
+  if (settings.architecture !== from.architecture) {
+    throw new InputError(
+      `The model to start from is a ${from.architecture}, so it needs a recipe for that, not for ${settings.architecture}.`,
+    );
+  }
+  const fixed = Object.keys(changes).find((key) => /^(architecture|model|vocabulary|glove)\b/.test(key));
+  if (fixed) throw new InputError(`${fixed} cannot be set with --from: the model to start from fixes it.`);
+  const { vocabulary } = from.training.settings;
+  const { longestInput, longestOutput } = from;
+  return { ...settings, model: from.settings, vocabulary, glove: null, longestInput, longestOutput };
 }
 
 /** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */
-export async function loadRecipe(nameOrPath: string, changes: Settings = {}): Promise<Recipe> {
-  let settings = await readSettings(nameOrPath);
+export async function loadRecipe(nameOrPath: string, changes: Settings = {}, from?: Manifest): Promise<Recipe> {
+  let settings = await readSettings(nameOrPath, from !== undefined);
+  if (from) settings = startingFrom(from, settings as Settings, changes);
   for (const [path, value] of Object.entries(changes)) {
     settings = overlay(
       settings,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { DivergenceError } from "../engines/torch/adam.js";
 import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
 import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
 import { jsonLines, writeSafely } from "../system/files.js";
@@ -9,6 +10,7 @@ import type { Weights } from "../tensor/weights.js";
 import { CHECKPOINT_FILE, type RunState, writeCheckpoint } from "./checkpoint.js";
 import type { Learner } from "./learner.js";
 import type { LogEntry, ValidationEntry } from "./log.js";
+import type { TrainingCorpus } from "./prepare.js";
 import type { Recipe } from "./recipe.js";
 import { trainingReport } from "./report.js";
 
@@ -25,8 +27,7 @@ export class RunFolder {
   constructor(
     private readonly path: string,
     private readonly recipe: Recipe,
-    private readonly dataHash: string,
-    private readonly credits: Manifest["training"]["data"],
+    private readonly corpus: TrainingCorpus,
   ) {}
 
   async clear(): Promise<void> {
@@ -44,28 +45,33 @@ export class RunFolder {
   }
 
   async saveCheckpoint(learner: Learner, state: RunState): Promise<void> {
+    const weights = learner.runner.weights();
+    for (const [name, { data }] of weights) {
+      if (!Number.isFinite((data as Float32Array).reduce((sum, value) => sum + value, 0)))
+        throw new DivergenceError(`${name} overflowed`);
+    }
     await writeCheckpoint(join(this.path, CHECKPOINT_FILE), {
       recipe: this.recipe,
-      dataHash: this.dataHash,
+      dataHash: this.corpus.hash,
       tokenizer: learner.generator.tokenizer.definition,
       state,
-      weights: learner.runner.weights(),
+      weights,
       optimiser: learner.optimiserState(),
     });
     await writeSafely(join(this.path, REPORT_FILE), await trainingReport(this.recipe, state.log));
   }
 
   async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
-    const { name, data, ...settings } = this.recipe;
+    const { name, ...settings } = this.recipe;
     const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : processors();
     const manifest: Manifest = {
       format: FORMAT_VERSION,
       architecture: settings.architecture,
       settings: settings.model,
-      language: settings.language,
+      language: this.corpus.language,
       longestInput: settings.longestInput,
       longestOutput: settings.longestOutput,
-      sentinels: [],
+      sentinels: learner.generator.tokenizer.sentinels,
       meaningThreshold: learner.model.judge && refining ? 0.5 : null,
       quantisation: "none",
       training: {
@@ -75,7 +81,7 @@ export class RunFolder {
         epochs: epoch,
         minutes: Number((state.seconds / 60).toFixed(1)),
         hardware: `${processor}, ${learner.precision}`,
-        data: data ?? this.credits,
+        data: this.corpus.credits,
         settings,
         validation: scores,
       },

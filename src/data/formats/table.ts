@@ -83,12 +83,12 @@ function quotedRows(lines: string[], { delimiter, line: above }: Header, strict:
 
 /**
  * Spreadsheets quote tab-separated cells, and GLUE does not. Quotes count as such only if all of them are
- * well formed and none encloses a tab, so a stray one never swallows rows.
+ * well formed and none encloses both a tab and a line break, so a stray one never swallows rows.
  */
 function tabRows(lines: string[], header: Header, corpus: Corpus): Cells[] {
   try {
     const rows = quotedRows(lines, header, true, corpus);
-    if (!rows.some(({ cells }) => cells.some((cell) => cell.includes("\t")))) return rows;
+    if (!rows.some(({ cells }) => cells.some((cell) => cell.includes("\t") && cell.includes("\n")))) return rows;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
   }

@@ -1,0 +1,50 @@
+import { wordSet } from "../../text/english.js";
+import { plainWords } from "../../text/words.js";
+
+const NEGATIONS = wordSet(`
+  not no never none nobody nothing nowhere neither without cannot unable impossible hardly barely scarcely
+  dont doesnt didnt isnt arent wasnt werent cant couldnt wont wouldnt shouldnt mustnt neednt havent hasnt hadnt aint
+  fail fails failed lack lacks lacked unless
+`);
+
+/** Phrases whose negative word denies nothing: "whether or not", "no matter", "…, isn't it?" */
+const IDLE_NEGATION = /\bor not\b|\bno matter\b|\bnot only\b|, \w+n['’]t \w+\?/gi;
+
+function negations(text: string): number {
+  return plainWords(text.replace(IDLE_NEGATION, " ")).filter((word) => NEGATIONS.has(word)).length;
+}
+
+/** It errs on the safe side: "not easy" to "hard" is refused too. */
+export function altersNegation(source: string, candidate: string): boolean {
+  return negations(source) !== negations(candidate);
+}
+
+/** Numbers and days written as words. "One" and "second" are more often something else. */
+const QUANTITIES = wordSet(`
+  zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+  nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen half twice
+  third fourth fifth sixth seventh eighth ninth tenth today tonight tomorrow yesterday noon midnight
+`);
+
+export function altersQuantities(source: string, candidate: string): boolean {
+  const quantities = (text: string): string =>
+    String(
+      plainWords(text)
+        .filter((word) => QUANTITIES.has(word))
+        .sort(),
+    );
+  return quantities(source) !== quantities(candidate);
+}
+
+/** Who is spoken of. The speaker and the listener are left out, as a request may name them or not. */
+const PERSONS = ["he him his hes himself", "she her hers shes herself", "we us our ours weve ourselves"].map(wordSet);
+const SPEAKER = wordSet("i me my mine im ive myself");
+
+export function altersPersons(source: string, candidate: string): boolean {
+  const [before, after] = [source, candidate].map((text) => plainWords(text.replace(/\blet['’]s\b/gi, "we")));
+  const has = (words: string[], person: Set<string>): boolean => words.some((word) => person.has(word));
+  const ownerSwapped = before.includes("my")
+    ? after.includes("your") && !before.includes("your")
+    : before.includes("your") && after.includes("my") && !has(before, SPEAKER);
+  return ownerSwapped || PERSONS.some((person) => has(before, person) !== has(after, person));
+}

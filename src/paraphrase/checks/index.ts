@@ -1,0 +1,73 @@
+import type { Candidate } from "../../decode/generator.js";
+import type { Span } from "../../text/spans.js";
+import { plainForm } from "../../text/words.js";
+import type { Notice, Paraphrase } from "../result.js";
+import { altersDirection } from "./direction.js";
+import { altersNegation, altersPersons, altersQuantities } from "./facts.js";
+import { altersRoles } from "./roles.js";
+import { altersSpans, inventsSpans } from "./spans.js";
+import { padsSource, strays, stutters } from "./wording.js";
+
+export type JudgedCandidate = Candidate & Paraphrase;
+
+/** What a candidate is held to. */
+export interface Standard {
+  source: string;
+  spans: Span[];
+  /** Most checks know English only. */
+  english: boolean;
+  meaningThreshold: number | null;
+}
+
+type Test = (candidate: JudgedCandidate, standard: Standard) => boolean;
+
+function inEnglish(test: (source: string, candidate: string) => boolean): Test {
+  return ({ text }, { source, english }) => english && test(source, text);
+}
+
+const CHECKS: [reason: string, message: string, fails: Test][] = [
+  ["unfinished", "it ran past the model's length limit", ({ finished }) => !finished],
+  ["no-words", "it has no words", ({ text }) => plainForm(text) === ""],
+  ["copy", "it is the input again", ({ text }, { source }) => plainForm(text) === plainForm(source)],
+  [
+    "garbled",
+    "it holds a broken character or stutters",
+    ({ text }, { source }) =>
+      stutters(source, text) || (text.match(/[\uFFFD\p{Cc}]/gu) ?? []).some((character) => !source.includes(character)),
+  ],
+  [
+    "protected",
+    "it changes, loses or repeats protected text",
+    ({ text }, { source, spans }) => altersSpans(source, spans, text),
+  ],
+  [
+    "invented",
+    "it has a name, number or non-word that the input lacks",
+    ({ text }, { source, english }) => inventsSpans(source, text, english),
+  ],
+  ["padded", "it only adds to the input", ({ text }, { source }) => padsSource(source, text)],
+  ["negation", "it adds or drops a negation", inEnglish(altersNegation)],
+  ["quantity", "it changes a number or a day", inEnglish(altersQuantities)],
+  ["direction", "it turns a word into its opposite", inEnglish(altersDirection)],
+  [
+    "roles",
+    "it changes who does what, or from where to where",
+    inEnglish((source, text) => altersRoles(source, text) || altersPersons(source, text)),
+  ],
+  [
+    "content",
+    "it changes too many of the words that carry the meaning",
+    (candidate, standard) => candidate.meaning === null && inEnglish(strays)(candidate, standard),
+  ],
+  [
+    "meaning",
+    "the discriminator doubts that it means the same",
+    ({ meaning }, { meaningThreshold }) => (meaning ?? 1) < (meaningThreshold ?? 0),
+  ],
+];
+
+/** The first check that a candidate fails. */
+export function faultOf(candidate: JudgedCandidate, standard: Standard): Notice | undefined {
+  const failed = CHECKS.find(([, , fails]) => fails(candidate, standard));
+  return failed && { reason: failed[0], message: failed[1] };
+}

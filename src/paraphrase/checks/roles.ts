@@ -1,0 +1,82 @@
+import { stemmer } from "stemmer";
+import { FORM_WORDS, wordSet } from "../../text/english.js";
+import { plainWords } from "../../text/words.js";
+
+/** Words that give a role to what follows them. */
+const ROLE_MARKS = new Map(
+  Object.entries({
+    from: "from",
+    to: "to",
+    into: "to",
+    by: "by",
+    than: "than",
+    for: "for",
+    with: "with",
+    before: "before",
+    after: "after",
+  }),
+);
+const DETERMINERS = wordSet("a an the my your his her our their this that");
+const PARTIES = new Map(
+  Object.entries({
+    i: "I",
+    me: "I",
+    you: "you",
+    he: "he",
+    him: "he",
+    she: "she",
+    we: "we",
+    us: "we",
+    they: "they",
+    them: "they",
+  }),
+);
+
+interface Mention {
+  place: number;
+  /** The word that marks its role, or "" for a plain subject or object. */
+  mark: string;
+}
+
+/** The things that a text mentions exactly once. */
+function mentions(text: string): Map<string, Mention> {
+  const found = new Map<string, Mention | undefined>();
+  let mark = "";
+  for (const [place, word] of plainWords(text).entries()) {
+    if (DETERMINERS.has(word)) continue;
+    const thing = PARTIES.get(word) ?? (FORM_WORDS.has(word) || ROLE_MARKS.has(word) ? undefined : stemmer(word));
+    if (thing) found.set(thing, found.has(thing) ? undefined : { place, mark });
+    mark = ROLE_MARKS.get(word) ?? "";
+  }
+  return new Map([...found].filter((entry): entry is [string, Mention] => entry[1] !== undefined));
+}
+
+/** Whether two things have changed roles: "from" for "to", or the doer for the one done to. */
+export function altersRoles(source: string, candidate: string): boolean {
+  const after = mentions(candidate);
+  const shared = [...mentions(source)].flatMap(([thing, was]) => {
+    const is = after.get(thing);
+    return is ? [{ was, is }] : [];
+  });
+  if (shared.some(({ was, is }) => ["from to", "to from"].includes(`${was.mark} ${is.mark}`))) return true;
+
+  return shared.some((first, index) =>
+    shared.slice(index + 1).some((second, gap) => {
+      const exchanged = first.is.mark === second.was.mark && second.is.mark === first.was.mark;
+      if (first.was.mark !== second.was.mark && exchanged) return true;
+      // Without marks, the roles are told by the sides of something between them, such as their verb.
+      const between = shared.slice(index + 1, index + 1 + gap);
+      const around = (left: Mention, right: Mention): boolean =>
+        between.some(({ is }) => left.place < is.place && is.place < right.place);
+      if (first.was.mark !== "" || first.is.mark !== "") return false;
+      if (exchanged && second.was.mark === "") return around(second.is, first.is);
+      // "A saw B" is not "A was seen by B".
+      return (
+        ["by", ""].includes(second.is.mark) &&
+        ["by", ""].includes(second.was.mark) &&
+        second.is.mark !== second.was.mark &&
+        around(first.is, second.is)
+      );
+    }),
+  );
+}

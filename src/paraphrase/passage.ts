@@ -1,0 +1,84 @@
+import type { OpenModel } from "../store/open.js";
+import { isForeign } from "../text/language.js";
+import { type Segment, segmentsOf } from "../text/segments.js";
+import { MaskedText } from "../text/sentinels.js";
+import { replaceSpans, type Span } from "../text/spans.js";
+import { plainWords } from "../text/words.js";
+import type { Standard } from "./checks/index.js";
+import type { Notice } from "./result.js";
+
+/** A sentence with more words than this is reworded clause by clause, where it has clauses. */
+const LONG_SENTENCE_WORDS = 20;
+
+const FINAL_MARKS = /[.!?…]+$/;
+const ASKS = /^(what|how|when|where|why|who|which|is|are|am|do|does|did|can|could|will|would|should)\b/i;
+
+/** One sentence or clause of an input, as the model is shown it and as its candidates are checked. */
+export class Passage {
+  readonly standard: Standard;
+  /** What the model reads. */
+  readonly prompt: string;
+  private readonly masked: MaskedText;
+
+  constructor(
+    input: string,
+    readonly segment: Segment,
+    { manifest }: OpenModel,
+  ) {
+    const source = input.slice(segment.start, segment.end);
+    const english = manifest.language === "en";
+    this.standard = { source, spans: segment.spans, english, meaningThreshold: manifest.meaningThreshold };
+    this.masked = new MaskedText(source, segment.spans, manifest.sentinels);
+    const { text } = this.masked;
+    // Models learn from whole sentences, so a clause or a query is dressed as one, and undressed after.
+    const ending = /[\p{L}\p{N}\p{Co}]$/u.test(text) ? (ASKS.test(text) ? "?" : ".") : "";
+    this.prompt = this.dressed ? text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()) + ending : text;
+  }
+
+  /** An output of the model with the protected spans back in, and the source's manner of opening and closing. */
+  finish(output: string): string {
+    const { text } = this.masked;
+    let plain = output;
+    if (this.dressed && !FINAL_MARKS.test(text)) plain = plain.replace(FINAL_MARKS, "");
+    if (this.dressed && /^\p{Ll}/u.test(text))
+      plain = plain.replace(/^(?!I\b)\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
+    return this.masked.restore(plain);
+  }
+
+  /** Without sentinels a name may open the sentence, and its case must not be touched. */
+  private get dressed(): boolean {
+    const { english, source, spans } = this.standard;
+    return english && (spans[0]?.start !== 0 || !this.masked.text.startsWith(source.slice(0, 1)));
+  }
+}
+
+export function passagesOf(input: string, keep: string[], model: OpenModel): Passage[] {
+  const { generator, manifest } = model;
+  const isLong = (sentence: string, spans: Span[]): boolean => {
+    const { text } = new MaskedText(sentence, spans, manifest.sentinels);
+    return text.split(" ").length > LONG_SENTENCE_WORDS || !generator.fits(text);
+  };
+  return segmentsOf(input, { keep, english: manifest.language === "en" }, isLong).map(
+    (segment) => new Passage(input, segment, model),
+  );
+}
+
+/** Why a passage cannot be reworded, if it cannot. */
+export async function declined(
+  { standard, prompt }: Passage,
+  { generator, manifest }: OpenModel,
+): Promise<Notice | undefined> {
+  const { source, spans } = standard;
+  if (await isForeign(source, manifest.language)) {
+    const name = new Intl.DisplayNames("en", { type: "language" }).of(manifest.language);
+    return { reason: "language", message: `This model rewords ${name} only.` };
+  }
+  if (plainWords(replaceSpans(source, spans, () => " ")).length === 0) {
+    return { reason: "no-words", message: spans.length > 0 ? "It has no words that may change." : "It has no words." };
+  }
+  if (generator.fits(prompt)) return undefined;
+  return {
+    reason: "too-long",
+    message: `It is longer than the ${generator.limits.longestInput} tokens that this model reads.`,
+  };
+}

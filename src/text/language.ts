@@ -1,0 +1,46 @@
+import { isEnglishWord } from "./english.js";
+import { findSpans, replaceSpans } from "./spans.js";
+
+/** The language of a model whose training text fits no one language. It declines nothing. */
+export const UNDETERMINED = "und";
+
+/** By how much the identifier must prefer another language. On short text it is often wrong by less. */
+const CLEAR_LEAD = 0.15;
+
+function prose(text: string): string {
+  const literals = findSpans(text, { english: false });
+  return replaceSpans(text, literals, () => " ");
+}
+
+/** Whether half the words or more are English, leaving out capitalised ones, which may be names. */
+function looksEnglish(text: string): boolean {
+  const words = (text.match(/[\p{L}\p{M}'’]+/gu) ?? []).filter((word) => isEnglishWord(word) || !/^\p{Lu}/u.test(word));
+  const known = words.filter(isEnglishWord).length;
+  return known > 0 && known > words.length / 2;
+}
+
+/** The identifier takes a moment and 60 MB to load, so plain English never reaches it. */
+async function identify(text: string): Promise<{ language: string; lead: (over: string) => number }> {
+  const { eld } = await import("eld/extrasmall");
+  const result = eld.detect(text);
+  const scores = result.getScores();
+  return { language: result.language, lead: (over) => (scores[result.language] ?? 0) - (scores[over] ?? 0) };
+}
+
+/** Whether a text is clearly not in `language`, an ISO 639-1 code. */
+export async function isForeign(text: string, language: string): Promise<boolean> {
+  const words = prose(text);
+  if (language === UNDETERMINED || (language === "en" && looksEnglish(words))) return false;
+  if (language === "en" && !/\p{sc=Latin}/u.test(words)) return /\p{L}/u.test(words);
+  return (await identify(words)).lead(language) > CLEAR_LEAD;
+}
+
+/** The language that four in five of the sentences are in, if there is one. */
+export async function languageOf(sentences: string[]): Promise<string> {
+  const counts = new Map<string, number>();
+  for (const words of sentences.map(prose)) {
+    const language = looksEnglish(words) ? "en" : (await identify(words)).language;
+    counts.set(language, (counts.get(language) ?? 0) + 1);
+  }
+  return [...counts].find(([, count]) => count >= 0.8 * sentences.length)?.[0] || UNDETERMINED;
+}

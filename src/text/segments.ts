@@ -1,0 +1,107 @@
+import { findSpans, replaceSpans, type Span, type SpanOptions } from "./spans.js";
+
+/** A stretch of a text that is reworded by itself. What lies between segments is layout, and stays. */
+export interface Segment {
+  start: number;
+  end: number;
+  /** Its protected spans, placed within it. */
+  spans: Span[];
+}
+
+const FENCE = /^\s*(`{3,}|~{3,})/;
+/** Indentation, and the marks of lists, quotations, headings and check boxes. */
+const LINE_PREFIX = /^\s*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*/;
+const TABLE_ROW = /^\s*\|/;
+const ABBREVIATION = /\b(?:vs|etc|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
+/** The words that join two clauses stay where they are, with their punctuation. The end of a list joins none. */
+const CLAUSE_JOINT = /[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:but|so|yet|because|although|while|then) /g;
+const LEAST_CLAUSE_WORDS = 4;
+
+/** Runs of prose. A line that goes on in lower case after an unfinished one is the same run, wrapped. */
+function proseRuns(text: string): [start: number, end: number][] {
+  const runs: [number, number][] = [];
+  let fence: string | undefined;
+  let unfinished = false;
+  for (const { 0: line, index } of text.matchAll(/^.*$/gm)) {
+    // Between the two characters of CRLF there is an empty match that is no line.
+    if (text[index] === "\n" && text[index - 1] === "\r") continue;
+    const mark = FENCE.exec(line)?.[1];
+    const fenced = fence !== undefined || mark !== undefined;
+    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
+    const prefix = LINE_PREFIX.exec(line)?.[0] ?? "";
+    const body = line.slice(prefix.length).trimEnd();
+    const code = /^( {4}|\t)\s*$/.test(prefix) && /[;={}()]/.test(body);
+    if (fenced || code || body === "" || TABLE_ROW.test(line)) {
+      unfinished = false;
+      continue;
+    }
+    const end = index + prefix.length + body.length;
+    if (unfinished && prefix.trim() === "" && /^\p{Ll}/u.test(body)) runs[runs.length - 1][1] = end;
+    else runs.push([index + prefix.length, end]);
+    unfinished = body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && !prefix.includes("#");
+  }
+  return runs;
+}
+
+/** The text with its spans blotted out at their own length, so that no boundary is found inside one. */
+function blotted(text: string, spans: Span[]): string {
+  const blot = ({ text: span }: Span): string =>
+    /[.!?]["”»'’]$/.test(span) ? `${"X".repeat(span.length - 2)}."` : "X".repeat(span.length);
+  return replaceSpans(text, spans, blot).replace(/\s/g, " ");
+}
+
+const sentenceSegmenter = new Intl.Segmenter("en", { granularity: "sentence" });
+
+function sentencesOf(run: string, options: SpanOptions): [number, number][] {
+  const found: [number, number][] = [];
+  const literals = findSpans(run, options).filter(({ kind, text }) => kind !== "name" || text.includes("."));
+  let goesOn = false;
+  for (const { segment, index } of sentenceSegmenter.segment(blotted(run, literals))) {
+    const end = index + segment.trimEnd().length;
+    if (goesOn) found[found.length - 1][1] = end;
+    else found.push([index, end]);
+    goesOn = ABBREVIATION.test(run.slice(Math.max(index, end - 10), end));
+  }
+  return found;
+}
+
+function clausesOf(sentence: string, spans: Span[]): [number, number][] {
+  const plain = blotted(sentence, spans);
+  const isClause = (words: string): boolean => words.split(" ", LEAST_CLAUSE_WORDS).length === LEAST_CLAUSE_WORDS;
+  const clauses: [number, number][] = [];
+  let start = 0;
+  for (const { 0: joint, index } of plain.matchAll(CLAUSE_JOINT)) {
+    if (!isClause(plain.slice(start, index)) || !isClause(plain.slice(index + joint.length))) continue;
+    clauses.push([start, index]);
+    start = index + joint.length;
+  }
+  return [...clauses, [start, sentence.length]];
+}
+
+/** Sentences, or clauses where `isLong` says that a sentence is. Code, tables and list marks are in none. */
+export function segmentsOf(
+  text: string,
+  options: SpanOptions,
+  isLong: (sentence: string, spans: Span[]) => boolean,
+): Segment[] {
+  return proseRuns(text).flatMap(([runStart, runEnd]) =>
+    sentencesOf(text.slice(runStart, runEnd), options).flatMap(([from, to]) => {
+      // A quotation that stands alone is prose, and only its marks are layout.
+      const quoted = Number(
+        /^["“][^"“”]+[.!?]["”]$/.test(text.slice(runStart + from, runStart + to)) &&
+          runEnd - runStart === text.trim().length,
+      );
+      const offset = runStart + from + quoted;
+      const sentence = text.slice(offset, runStart + to - quoted);
+      const spans = findSpans(sentence, options);
+      const parts = isLong(sentence, spans) ? clausesOf(sentence, spans) : [[0, sentence.length]];
+      return parts.map(([start, end]) => ({
+        start: offset + start,
+        end: offset + end,
+        spans: spans
+          .filter((span) => span.start >= start && span.end <= end)
+          .map((span) => ({ ...span, start: span.start - start, end: span.end - start })),
+      }));
+    }),
+  );
+}

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { faultOf } from "../src/paraphrase/checks/index.js";
+import { findSpans } from "../src/text/spans.js";
+
+function reasonFor(source, text, meaning = 0.9) {
+  const standard = { source, spans: findSpans(source, { english: true }), english: true, meaningThreshold: 0.5 };
+  return faultOf({ text, meaning, finished: true }, standard)?.reason;
+}
+
+test.each([
+  ["protected", "Send 30 to Priya.", "Send Priya 300."],
+  ["protected", "Ask NASA about it.", "Put it to Nasa."],
+  ["protected", "Greet {name} now.", "Now greet {name} and {name}."],
+  ["protected", "Put <i> before the text and </b> after.", "Place </b> before the text and <i> after."],
+  ["invented", "We can meet soon.", "Let's meet on Friday."],
+  ["invented", "The parcel is late.", "The parcle is delayed."],
+  ["negation", "Do not cancel my order.", "Cancel my order."],
+  ["negation", "The card works.", "The card doesn't work."],
+  ["quantity", "Book two rooms for tomorrow.", "Reserve two rooms for today."],
+  ["direction", "Profits dropped last year.", "Profits grew last year."],
+  ["direction", "Please mute the sound and pack.", "Mute the sound and unpack."],
+  ["roles", "Fly from Oslo to Lima.", "Take a flight from Lima to Oslo."],
+  ["roles", "Move money from my savings.", "Move money to my savings."],
+  ["roles", "The dog bit the cat.", "The cat bit the dog."],
+  ["roles", "Priya called Omar.", "Priya was called by Omar."],
+  ["roles", "Tea is better than coffee.", "Coffee is better than tea."],
+  ["roles", "She is at home.", "He is at home."],
+  ["roles", "Where is my key?", "Where is your key?"],
+])("the check for %s stops %j becoming %j", (reason, source, candidate) => {
+  expect(reasonFor(source, candidate)).toBe(reason);
+});
+
+test.each([
+  ["Do not cancel my order.", "Please don't cancel my order."],
+  ["I wonder if it works.", "I wonder whether or not it works."],
+  ["Profits dropped by 3%.", "Profits fell 3%."],
+  ["Fly from Oslo to Lima.", "Fly to Lima from Oslo."],
+  ["Priya called Omar.", "Omar was called by Priya."],
+  ["Priya and Omar left.", "Omar and Priya left."],
+  ["send the file to mark", "Send Mark the file"],
+])("%j may become %j", (source, candidate) => {
+  expect(reasonFor(source, candidate)).toBeUndefined();
+});
+
+test("without a discriminator, few content words may change", () => {
+  expect(reasonFor("Where is my parcel?", "Where is my dog?", null)).toBe("content");
+  expect(reasonFor("Where is my parcel?", "Can you find my parcel?", null)).toBeUndefined();
+});
