@@ -1,5 +1,5 @@
 // What SCSVED's latent holds. Meaning: a fresh probe tells paraphrases from random pairs by the syntactic
-// encoding, for a model trained with the adversary and for one without. Form: one latent on many sources.
+// encoding, for a model and for twins trained with and without the adversary. Form: one latent on many sources.
 import { readCorpus } from "../src/data/read.js";
 import { Adam } from "../src/engines/torch/adam.js";
 import { TorchEngine } from "../src/engines/torch/engine.js";
@@ -21,7 +21,12 @@ const PROBE_STEPS = 400;
 const FORM_SOURCES = 500;
 const LATENTS = 6;
 
-const [file, withAdversary, withoutAdversary] = requireArguments("PAIRS_FILE", "MODEL", "MODEL_WITHOUT_ADVERSARY");
+const [file, model, withAdversary, withoutAdversary] = requireArguments(
+  "PAIRS_FILE",
+  "MODEL",
+  "TWIN_WITH_ADVERSARY",
+  "TWIN_WITHOUT",
+);
 const pairs = new Random("latent").shuffled(await readCorpus(file, console.error)).map(({ sentences }) => sentences);
 const engine = await TorchEngine.open();
 const { ops } = engine;
@@ -80,7 +85,7 @@ function formOf(outputs: string[]): { meanWords: number; opening: string; openin
   };
 }
 
-const { generator, dispose } = await openFolder(withAdversary, {});
+const { generator, dispose } = await openFolder(model, {});
 const sources = pairs.slice(0, FORM_SOURCES).map(([source]) => source);
 const latents = [];
 for (let latent = 0; latent < LATENTS; latent++) {
@@ -94,6 +99,10 @@ for (let latent = 0; latent < LATENTS; latent++) {
 await dispose();
 
 await keep("bench/latent", {
-  probe: { withAdversary: await meaningIn(withAdversary), withoutAdversary: await meaningIn(withoutAdversary) },
+  probe: {
+    model: await meaningIn(model),
+    withAdversary: await meaningIn(withAdversary),
+    withoutAdversary: await meaningIn(withoutAdversary),
+  },
   form: { sources: { ...formOf(sources), examples: sources.slice(0, 3) }, latents },
 });

@@ -20,7 +20,8 @@ const ROUNDS = 3;
 const RATE = 1e-4;
 
 const [file] = requireArguments("TRAIN_FILE");
-const recipe = await loadRecipe("tcvae");
+// Both sides score the whole vocabulary.
+const recipe = await loadRecipe("tcvae", { "training.sampledTokens": null });
 const groups = await readCorpus(file, console.error);
 const tokenizer = new Tokenizer(learnVocabulary(sentencesOf(groups), recipe.vocabulary));
 const encoded = encodeGroups(groups, tokenizer, recipe.longestInput, "training", console.error);

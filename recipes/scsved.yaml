@@ -19,7 +19,7 @@ loss:
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
-  klFloor: 1.2
+  klFloor: 0.35
   adversaryWeight: 0.5
   discriminatorWeight: 0.5
   wordLevelWeight: 0.5
@@ -30,9 +30,11 @@ loss:
   straightThrough: true
   consistencyRows: 32
 training:
-  epochs: 8
+  epochs: 6
   batchSize: 128
   direction: random
+  leastChange: 0.36
+  sampledTokens: 1000
   learningRate: 3.0e-3
   warmup: 2%
   decay: linear
@@ -42,10 +44,10 @@ training:
   selectBy: ibleu
 refinement:
   epochs: 1
-  steps: 300
+  steps: 100
   learningRate: 3.0e-4
   warmup: 5%
   decay: linear
 fineTuning: # with --from
   loss: { klFullAt: 0 }
-  training: { batchSize: 16, learningRate: 3.0e-4, selectBy: loss }
+  training: { batchSize: 16, leastChange: 0, learningRate: 3.0e-4, selectBy: loss }

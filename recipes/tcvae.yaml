@@ -21,10 +21,11 @@ loss:
   klFullAt: 25%
   klFloor: 2
 training:
-  epochs: 8
-  batchSize: 128
+  epochs: 4
+  batchSize: 64
   direction: random
-  learningRate: 1.5e-3
+  sampledTokens: 1000
+  learningRate: 1.2e-3
   warmup: 3%
   decay: linear
   beta2: 0.99

@@ -8,8 +8,7 @@ data:
   - { name: "CLINC150, by Larson et al. (2019)", licence: CC BY 3.0 }
   - { name: "COCO captions, by the COCO Consortium (Lin et al., 2014)", licence: CC BY 4.0 }
   - { name: "PAWS, by Google (Zhang, Baldridge and He, 2019)", licence: free for any purpose }
-loss:
-  klFloor: 2
 training:
-  epochs: 4
+  epochs: 3
+  sampledTokens: 600
   selectBy: loss

@@ -80,7 +80,9 @@ test.each([
 
 test("a sentence's loss covers its tokens and end marker, and no padding", () =>
   engine.scope(() => {
-    const { sum, tokens } = sentenceLoss(engine.ops, engine.ops.zeros([2, 3, 10]), sentences([[4, 5], [6]]));
+    const { sum, tokens } = sentenceLoss(engine.ops, engine.ops.zeros([2, 3, 10]), {
+      target: sentences([[4, 5], [6]]),
+    });
     expect(valuesOf(tokens)).toEqual([3, 2]);
     expect(largestGap(valuesOf(sum), [3 * Math.log(10), 2 * Math.log(10)])).toBeLessThan(1e-5);
   }));

@@ -12,7 +12,7 @@ export interface Pair {
 export type Direction = "forward" | "random";
 
 /** A group gives one pair for each sentence other than its source. */
-export function countPairs(groups: EncodedGroup[]): number {
+export function countPairs(groups: unknown[][]): number {
   return groups.reduce((count, group) => count + group.length - 1, 0);
 }
 

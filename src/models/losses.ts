@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { presence } from "../nn/masks.js";
 import type { Tensor, TrainingOps } from "../tensor/ops.js";
-import type { TrainingContext } from "./model.js";
+import type { Batch, TrainingContext } from "./model.js";
 
-/** The loss of each sentence [rows], given logits for every token of `target` but its start marker. */
-export function sentenceLoss(ops: TrainingOps, logits: Tensor, target: Tensor): { sum: Tensor; tokens: Tensor } {
-  const expected = target.slice(1, 1);
+/** The loss of each sentence [rows], given logits for every token of the target but its start marker. */
+export function sentenceLoss(
+  ops: TrainingOps,
+  logits: Tensor,
+  { target, shortlist }: Omit<Batch, "source">,
+): { sum: Tensor; tokens: Tensor } {
+  const expected = (shortlist?.target ?? target).slice(1, 1);
   const scored = presence(expected);
   return { sum: ops.crossEntropy(logits, expected).mul(scored).sum(1), tokens: scored.sum(1) };
 }

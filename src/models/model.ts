@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Shortlist } from "../nn/layers.js";
 import type { Noise, Tensor, TrainingOps } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
 import type { Random } from "../tensor/random.js";
@@ -33,6 +34,8 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
 export interface Batch {
   source: Tensor;
   target: Tensor;
+  /** The tokens to score in place of the whole vocabulary, and the target as places among them. */
+  shortlist?: Shortlist & { target: Tensor };
 }
 
 export interface TrainingContext {

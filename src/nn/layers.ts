@@ -58,6 +58,12 @@ export class LayerNorm {
   }
 }
 
+/** Some tokens of the vocabulary, and what to add to the logit of each. Both are [tokens]. */
+export interface Shortlist {
+  ids: Tensor;
+  offsets: Tensor;
+}
+
 /** Scores every token of the vocabulary, with a table of its own or with the embedding's. */
 export class OutputLayer {
   private readonly table: Tensor;
@@ -70,7 +76,11 @@ export class OutputLayer {
     this.bias = tree.add("bias", [vocabulary], filled(0));
   }
 
-  forward(states: Tensor): Tensor {
-    return this.ops.linear(states, this.table, this.bias);
+  /** With a shortlist, the last axis holds its tokens only. */
+  forward(states: Tensor, shortlist?: Shortlist): Tensor {
+    const { ops, table, bias } = this;
+    if (!shortlist) return ops.linear(states, table, bias);
+    const { ids, offsets } = shortlist;
+    return ops.linear(states, ops.embedding(table, ids), ops.embedding(bias.unsqueeze(1), ids).squeeze(1).add(offsets));
   }
 }

@@ -12,6 +12,7 @@ import type { Weights } from "../tensor/weights.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import { padSentences } from "../text/tokens.js";
 import type { Recipe } from "./recipe.js";
+import { shortlistFor } from "./shortlist.js";
 
 export type Terms = Record<string, number>;
 
@@ -30,7 +31,7 @@ export class Learner {
   constructor(
     readonly engine: TorchEngine,
     private readonly recipe: Recipe,
-    tokenizer: Tokenizer,
+    private readonly tokenizer: Tokenizer,
     weights: WeightSource,
     optimiserState?: Weights,
   ) {
@@ -79,9 +80,12 @@ export class Learner {
       engine.inMode({ gradients: learning, precision: this.precision }, () => {
         const source = ops.constant(padSentences(pairs.map((pair) => pair.source)));
         const target = ops.constant(padSentences(pairs.map((pair) => pair.target)));
+        const { sampledTokens } = this.recipe.training;
+        const shortlist =
+          learning && sampledTokens ? shortlistFor(ops, pairs, this.tokenizer.size, sampledTokens, random) : undefined;
         const context = { ...moment, ops, random, noise: engine.noise(random, { dropout: learning }) };
         const terms: Terms = {};
-        for (const update of this.objective({ source, target }, context)) {
+        for (const update of this.objective({ source, target, shortlist }, context)) {
           for (const [name, term] of Object.entries({ ...update.terms, loss: update.total })) {
             terms[name] = native(term).item();
             if (!Number.isFinite(terms[name])) throw new DivergenceError(`the term "${name}" became ${terms[name]}`);

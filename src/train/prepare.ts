@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import type { EncodedGroup } from "../data/batches.js";
+import { countPairs, type EncodedGroup } from "../data/batches.js";
 import type { Group } from "../data/corpus.js";
 import { readCorpora, readCorpus } from "../data/read.js";
 import { seenShare } from "../data/statistics.js";
 import { InputError } from "../errors.js";
 import type { Manifest } from "../store/manifest.js";
 import { Random } from "../tensor/random.js";
+import { changeBetween } from "../text/change.js";
 import { languageOf } from "../text/language.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import type { Recipe } from "./recipe.js";
@@ -57,13 +58,28 @@ export function encodeGroups(
   return kept;
 }
 
+function withoutNearCopies(groups: Group[], leastChange: number, notify: (message: string) => void): Group[] {
+  if (leastChange === 0) return groups;
+  const kept = groups
+    .map(({ sentences: [source, ...targets] }) => ({
+      sentences: [source, ...targets.filter((target) => changeBetween(source, target) >= leastChange)],
+    }))
+    .filter(({ sentences }) => sentences.length >= 2);
+  const cause = `change less than ${leastChange} of their source; set training.leastChange=0 to keep them`;
+  if (kept.length === 0) throw new InputError(`All the training pairs ${cause}.`);
+  const dropped =
+    countPairs(groups.map(({ sentences }) => sentences)) - countPairs(kept.map(({ sentences }) => sentences));
+  if (dropped > 0) notify(`Left out ${dropped} training pairs that ${cause}.`);
+  return kept;
+}
+
 export async function readData(
   trainPaths: string[],
   validPath: string,
   recipe: Recipe,
   notify: (message: string) => void,
 ): Promise<TrainingCorpus> {
-  const training = await readCorpora(trainPaths, notify);
+  const training = withoutNearCopies(await readCorpora(trainPaths, notify), recipe.training.leastChange, notify);
   const validation = (await readCorpus(validPath, notify)).slice(0, recipe.training.validationRows);
   const seen = seenShare(training, validation);
   if (seen > 0) {

@@ -44,8 +44,12 @@ const recipeSchema = z.strictObject({
       ...phase,
       batchSize: count,
       direction: z.enum(["forward", "random"]),
+      /** Leaves out targets that change less of their source than this, since they teach copying. */
+      leastChange: z.number().min(0).max(1).default(0),
       /** How often an ordinary word becomes a sentinel, in a vocabulary that has them. */
       sentinelRate: z.number().min(0).max(1).default(0.15),
+      /** Sampled softmax: how many tokens from outside its batch a step scores. null scores them all. */
+      sampledTokens: count.nullable().default(null),
       beta1: z.number().min(0).lt(1).default(0.9),
       beta2: z.number().min(0).lt(1).default(0.999),
       epsilon: z.number().positive().default(1e-8),

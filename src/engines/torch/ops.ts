@@ -118,8 +118,9 @@ export class TorchNoise implements Noise {
   }
 
   gumbel(shape: number[]): Tensor {
-    const negativeLog = (input: Tensor): Tensor => this.heap.call("neg", this.heap.call("log", input));
-    return negativeLog(negativeLog(this.heap.call("clamp_min", this.uniform(shape), 1e-20)));
+    // In place, since each copy would be as large as the logits and live as long as the step.
+    const negativeLog = (input: Tensor): Tensor => this.heap.call("neg_", this.heap.call("log_", input));
+    return negativeLog(negativeLog(this.heap.call("clamp_min_", this.uniform(shape), 1e-20)));
   }
 
   dropout(rate: number): Dropout {

@@ -1,3 +1,4 @@
+import type { Shortlist } from "../../nn/layers.js";
 import type { Tensor } from "../../tensor/ops.js";
 import type { TrainingContext } from "../model.js";
 import type { RelaxedTokens } from "./relaxation.js";
@@ -5,7 +6,7 @@ import type { RelaxedTokens } from "./relaxation.js";
 /** A backbone that has read a batch of sources. `latent` is [rows, latent], or absent for a model without one. */
 export interface Reading {
   /** Logits [rows, length − 1, vocabulary] for each token of `target` after its start marker. */
-  teacherForced(target: Tensor, latent: Tensor | undefined): Tensor;
+  teacherForced(target: Tensor, latent: Tensor | undefined, shortlist?: Shortlist): Tensor;
   /** Writes `steps` tokens [rows, 1], reading back each one that `pick` makes of logits [rows, 1, vocabulary]. */
   freeRun(steps: number, latent: Tensor | undefined, pick: (logits: Tensor) => RelaxedTokens): RelaxedTokens[];
   /** The same reading, of the first rows only. */

@@ -75,11 +75,11 @@ class Step {
   *updates(): Generator<Update> {
     const { backbone, form, discriminator, generator } = this.parts;
     const { ops, refining } = this.context;
-    const { source, target } = this.batch;
+    const { source, target, shortlist } = this.batch;
 
     const latent = form && (yield* this.latentOfTarget(form));
     const reading = backbone.read(source, this.context);
-    const { sum, tokens } = sentenceLoss(ops, reading.teacherForced(target, latent), target);
+    const { sum, tokens } = sentenceLoss(ops, reading.teacherForced(target, latent, shortlist), this.batch);
     const reconstruction = ops.mean(sum.div(tokens));
     this.loss.add("reconstruction", reconstruction, reconstruction);
 

@@ -1,3 +1,4 @@
+import type { Shortlist } from "../../nn/layers.js";
 import type { Tensor } from "../../tensor/ops.js";
 import { START } from "../../text/tokens.js";
 import type { TrainingContext } from "../model.js";
@@ -15,7 +16,7 @@ export class Seq2SeqReading implements Reading {
     private readonly context: TrainingContext,
   ) {}
 
-  teacherForced(target: Tensor, latent: Tensor | undefined): Tensor {
+  teacherForced(target: Tensor, latent: Tensor | undefined, shortlist?: Shortlist): Tensor {
     const { model, memory } = this;
     const { ops, random } = this.context;
     const driveOf = (tokens: Tensor): Tensor => model.drive(model.words.forward(tokens), latent);
@@ -25,7 +26,7 @@ export class Seq2SeqReading implements Reading {
       state = model.advance(memory, state, guessing ? driveOf(ops.argmax(model.logits([state]))).squeeze(1) : gold);
       return state;
     });
-    return model.logits(states);
+    return model.logits(states, shortlist);
   }
 
   freeRun(steps: number, latent: Tensor | undefined, pick: (logits: Tensor) => RelaxedTokens): RelaxedTokens[] {

@@ -1,4 +1,4 @@
-import { type Embedding, Linear, OutputLayer } from "../../nn/layers.js";
+import { type Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
 import { presence } from "../../nn/masks.js";
 import { BiLstm, type BiLstmSettings, type LstmState, lstmStep, meanOverSteps, stepBias } from "../../nn/recurrent.js";
 import type { Ops, Tensor } from "../../tensor/ops.js";
@@ -92,7 +92,7 @@ export class Seq2Seq {
   }
 
   /** [rows, steps, vocabulary], for the states after each step. */
-  logits(states: DecoderState[]): Tensor {
+  logits(states: DecoderState[], shortlist?: Shortlist): Tensor {
     const { ops, readout } = this;
     const stack = (part: (state: DecoderState) => Tensor): Tensor =>
       ops.concat(
@@ -100,8 +100,8 @@ export class Seq2Seq {
         1,
       );
     const top = stack(({ layers }) => layers[layers.length - 1].hidden);
-    if (!readout) return this.output.forward(top);
-    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)));
+    if (!readout) return this.output.forward(top, shortlist);
+    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)), shortlist);
   }
 
   private attend({ states, bias, mean }: Memory, layers: LstmState[]): Tensor {

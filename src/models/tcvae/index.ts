@@ -10,13 +10,14 @@ type LossSettings = z.infer<typeof lossSettings>;
 /** The evidence lower bound of a sentence, with a learned prior. */
 function objective(model: Tcvae, settings: LossSettings): Objective {
   const parameters = model.tree.tensors();
-  return function* ({ source, target }, context) {
+  return function* (batch, context) {
+    const { source, target, shortlist } = batch;
     const { ops, noise } = context;
     const [rows, sourceLength] = ops.shape(source);
     const dropout = noise.dropout(settings.dropout);
     const { prior, posterior, targetStates } = model.readPair(source, target, sourceLength, dropout);
     const latent = sample(posterior, noise.normal([rows, model.noiseWidth]));
-    const reconstruction = ops.mean(sentenceLoss(ops, model.logits(targetStates, latent), target).sum);
+    const reconstruction = ops.mean(sentenceLoss(ops, model.logits(targetStates, latent, shortlist), batch).sum);
     const kl = ops.mean(gaussianKl(posterior, prior));
     yield { parameters, total: reconstruction.add(klPenalty(kl, settings, context)), terms: { reconstruction, kl } };
   };

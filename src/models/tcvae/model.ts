@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Attention, type KeysAndValues } from "../../nn/attention.js";
 import { type Gaussian, GaussianHead, sample } from "../../nn/gaussian.js";
-import { Embedding, Linear, OutputLayer } from "../../nn/layers.js";
+import { Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
 import { complement, hiding, presence } from "../../nn/masks.js";
 import { sinusoids, TransformerStack } from "../../nn/transformer.js";
 import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
@@ -135,9 +135,9 @@ export class Tcvae implements Model<Gaussian, Cache> {
   }
 
   /** The combination layer, the only place where the latent [rows, latent] enters. */
-  logits(states: Tensor, latent: Tensor): Tensor {
+  logits(states: Tensor, latent: Tensor, shortlist?: Shortlist): Tensor {
     const combined = this.combineState.forward(states).add(this.combineLatent.forward(latent).unsqueeze(1));
-    return this.output.forward(combined.tanh());
+    return this.output.forward(combined.tanh(), shortlist);
   }
 
   private embed(tokens: Tensor, positions: Tensor, segment: number): Tensor {

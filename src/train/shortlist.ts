@@ -1,0 +1,31 @@
+import type { Pair } from "../data/batches.js";
+import type { Batch } from "../models/model.js";
+import type { Ops } from "../tensor/ops.js";
+import type { Random } from "../tensor/random.js";
+import { MARKERS, padSentences } from "../text/tokens.js";
+
+/**
+ * Sampled softmax: a step scores the tokens of its batch, and `sampled` others that stand for all the rest.
+ * Each of those has its logit raised by the log of how many it stands for, so the normaliser is unbiased.
+ */
+export function shortlistFor(
+  ops: Ops,
+  pairs: Pair[],
+  vocabulary: number,
+  sampled: number,
+  random: Random,
+): Batch["shortlist"] {
+  // Markers first, so that each keeps its id as its place.
+  const present = new Set([...MARKERS.keys(), ...pairs.flatMap(({ source, target }) => [...source, ...target])]);
+  const absent = Array.from({ length: vocabulary }, (_, id) => id).filter((id) => !present.has(id));
+  if (absent.length <= sampled) return undefined;
+  const ids = Int32Array.from([...present, ...random.shuffled(absent).slice(0, sampled)]);
+  const offsets = new Float32Array(ids.length).fill(Math.log(absent.length / sampled), present.size);
+  const placeOf = new Int32Array(vocabulary);
+  for (const [place, id] of ids.entries()) placeOf[id] = place;
+  return {
+    ids: ops.constant({ data: ids, shape: [ids.length] }),
+    offsets: ops.constant({ data: offsets, shape: [ids.length] }),
+    target: ops.constant(padSentences(pairs.map(({ target }) => target.map((id) => placeOf[id])))),
+  };
+}
