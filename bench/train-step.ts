@@ -1,6 +1,6 @@
 // A training step of `tcvae` beside the same model in PyTorch, on the same batches, in alternating rounds.
 import { availableParallelism } from "node:os";
-import { batchesOf } from "../src/data/batches.js";
+import { batchesOf, pairsOf } from "../src/data/batches.js";
 import { sentencesOf } from "../src/data/corpus.js";
 import { readCorpus } from "../src/data/read.js";
 import { TorchEngine } from "../src/engines/torch/engine.js";
@@ -25,7 +25,8 @@ const recipe = await loadRecipe("tcvae", { "training.sampledTokens": null });
 const groups = await readCorpus(file, console.error);
 const tokenizer = new Tokenizer(learnVocabulary(sentencesOf(groups), recipe.vocabulary));
 const encoded = encodeGroups(groups, tokenizer, recipe.longestInput, "training", console.error);
-const batches = batchesOf(encoded, recipe.training.batchSize, "random", new Random(0)).slice(0, STEPS);
+const random = new Random(0);
+const batches = batchesOf(pairsOf(encoded, "random", random), recipe.training.batchSize, random).slice(0, STEPS);
 const learner = new Learner(await TorchEngine.open(), recipe, tokenizer, freshWeights(0));
 
 function padded(sentences: number[][]): number[][] {

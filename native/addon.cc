@@ -72,6 +72,8 @@ c10::IValue toArgument(Napi::Value value, const c10::TypePtr& type) {
       return value.As<Napi::Number>().DoubleValue();
     case c10::TypeKind::BoolType:
       return boolean(value);
+    case c10::TypeKind::StringType:
+      return text(value);
     case c10::TypeKind::DeviceObjType:
       return c10::Device(text(value));
     case c10::TypeKind::NumberType: {

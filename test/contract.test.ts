@@ -5,6 +5,7 @@ import { OnnxRunner } from "../src/engines/onnx/runner.js";
 import { storedWeights, TorchRunner } from "../src/engines/torch/runner.js";
 import { architectureNamed } from "../src/models/architectures.js";
 import { Seq2SeqReading } from "../src/models/scsved/seq2seq-reading.js";
+import { T5Reading } from "../src/models/t5/reading.js";
 import { sample } from "../src/nn/gaussian.js";
 import { decodeSafetensors, encodeSafetensors } from "../src/store/safetensors.js";
 import { generatorOf } from "../src/store/stored-model.js";
@@ -34,6 +35,8 @@ const FULL_LOGITS = {
   },
   scsved: ({ seq2seq }, { source, target }, noise) =>
     new Seq2SeqReading(seq2seq, seq2seq.encode(source), 0, contextOf()).teacherForced(target, noise),
+  "scsved-t5": (model, { source, target }, noise) =>
+    new T5Reading(model, model.t5.encode(source, noDropout), noDropout, engine.ops).teacherForced(target, noise),
 };
 
 const int8 = (weights) => mapWeights(weights, quantise);
@@ -46,7 +49,9 @@ const ENGINES = [
 const GREEDY = { seed: 0, decoder: "greedy", beam: 1 };
 const SOURCES = PAIRS.map(({ source }) => source);
 
-describe.each(builtInRecipes())("%s", (name) => {
+const GENERATORS = builtInRecipes().filter((name) => !name.endsWith("-judge"));
+
+describe.each(GENERATORS)("%s", (name) => {
   let tiny: Awaited<ReturnType<typeof tinyLearner>>;
   const promptOf = ({ source }) => ({ source, noise: new Random(...source).normals(tiny.learner.model.noiseWidth) });
 
@@ -170,7 +175,10 @@ describe.each(builtInRecipes())("%s", (name) => {
       const generator = await open();
       expect(generator.network.judges).toBe(Boolean(tiny.recipe.model.discriminator));
       if (!generator.network.judges) return;
-      const expected = engine.scope(() => valuesOf(tiny.learner.model.judge(...Object.values(batchOf(tiny.pairs)))));
+      const expected = engine.scope(() => {
+        const { source, target } = batchOf(tiny.pairs);
+        return valuesOf(tiny.learner.model.judge(source, target));
+      });
       expect(largestGap(await generator.judge(PAIRS.map(Object.values)), expected)).toBeLessThan(tolerance / 50);
     });
   });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { batchesOf } from "../src/data/batches.js";
+import { batchesOf, pairsOf } from "../src/data/batches.js";
 import { InputError } from "../src/errors.js";
 import { BUNDLED_MODEL, readModel } from "../src/store/folder.js";
 import { Random } from "../src/tensor/random.js";
@@ -241,7 +241,7 @@ describe("GloVe", () => {
 
 test("an epoch has every pair once, in batches of like length, in both directions if asked", () => {
   const groups = Array.from({ length: 200 }, (_, row) => [Array(1 + (row % 5)).fill(row), [-row - 1]]);
-  const forward = batchesOf(groups, 10, "forward", new Random(0));
+  const forward = batchesOf(pairsOf(groups, "forward", new Random(0)), 10, new Random(0));
   expect(
     forward
       .flat()
@@ -249,11 +249,11 @@ test("an epoch has every pair once, in batches of like length, in both direction
       .sort((a, b) => a - b),
   ).toEqual([...groups.keys()]);
   expect(forward.map((batch) => new Set(batch.map(({ source }) => source.length)).size)).toEqual(Array(20).fill(1));
-  const reversed = batchesOf(groups, 10, "random", new Random(0))
+  const reversed = batchesOf(pairsOf(groups, "random", new Random(0)), 10, new Random(0))
     .flat()
     .filter(({ source }) => source[0] < 0);
   expect(Math.abs(reversed.length - 100)).toBeLessThan(25);
-  expect(batchesOf([[[1], [2], [3], [4]]], 9, "forward", new Random(0))[0]).toHaveLength(3);
+  expect(pairsOf([[[1], [2], [3], [4]]], "forward", new Random(0))).toHaveLength(3);
 });
 
 test("the rate warms up, then decays", () => {

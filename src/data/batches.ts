@@ -6,6 +6,8 @@ export type EncodedGroup = number[][];
 export interface Pair {
   source: number[];
   target: number[];
+  /** Marks a pair that is no paraphrase. */
+  different?: true;
 }
 
 /** `forward` keeps a group's first sentence as its source; `random` picks one anew in each epoch. */
@@ -16,12 +18,16 @@ export function countPairs(groups: unknown[][]): number {
   return groups.reduce((count, group) => count + group.length - 1, 0);
 }
 
-/** One epoch: batches of pairs with like lengths, so that little work is spent on padding, in random order. */
-export function batchesOf(groups: EncodedGroup[], size: number, direction: Direction, random: Random): Pair[][] {
-  const pairs = groups.flatMap((group) => {
+/** One epoch's pairs. */
+export function pairsOf(groups: EncodedGroup[], direction: Direction, random: Random): Pair[] {
+  return groups.flatMap((group) => {
     const first = direction === "random" ? random.below(group.length) : 0;
     return group.filter((_, index) => index !== first).map((target) => ({ source: group[first], target }));
   });
+}
+
+/** Batches of pairs with like lengths, so that little work is spent on padding, in random order. */
+export function batchesOf(pairs: Pair[], size: number, random: Random): Pair[][] {
   // Target lengths run up and down in turn, so a batch that spans two source lengths still has like targets.
   const sorted = random
     .shuffled(pairs)

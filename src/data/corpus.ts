@@ -4,6 +4,8 @@ import { InputError } from "../errors.js";
 export interface Group {
   id?: string;
   sentences: string[];
+  /** Marks a row labelled as no paraphrase. Only a judge is given those. */
+  different?: true;
 }
 
 type Place = number | string;
@@ -18,9 +20,13 @@ export interface Row {
 const PARAPHRASE = /^(1([.,]0+)?|true|yes)$/i;
 const NO_PARAPHRASE = /^(0([.,]0+)?|false|no)$/i;
 
+export const LABELLED_DIFFERENT = "labelled as no paraphrase";
+
 /** What a file held, and the rows of it that could not be used. */
 export class Corpus {
   readonly groups: Group[] = [];
+  /** The rows labelled as no paraphrase, which also count as skipped. */
+  readonly different: Group[] = [];
   /** For each cause, the lines that it left out. */
   readonly skipped = new Map<string, Place[]>();
 
@@ -36,12 +42,16 @@ export class Corpus {
     const sentences = texts
       .map((text) => text.normalize("NFC").replace(/\s+/g, " ").trim())
       .filter((text) => text !== "");
+    const different = NO_PARAPHRASE.test(verdict);
     if (verdict === "") this.skip("with an empty label", line);
-    else if (NO_PARAPHRASE.test(verdict)) this.skip("labelled as no paraphrase", line);
-    else if (!PARAPHRASE.test(verdict))
+    else if (!different && !PARAPHRASE.test(verdict))
       throw this.fault(line, `the label is "${verdict}", and must be 1 for a paraphrase or 0`);
     else if (sentences.length < 2) this.skip("with fewer than two sentences", line);
-    else this.groups.push(id === undefined ? { sentences } : { id, sentences });
+    else if (!different) this.groups.push(id === undefined ? { sentences } : { id, sentences });
+    else {
+      this.different.push({ sentences, different });
+      this.skip(LABELLED_DIFFERENT, line);
+    }
   }
 
   fault(line: Place, cause: string): InputError {

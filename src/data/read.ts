@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { unreadable } from "../system/files.js";
-import type { Corpus, Group } from "./corpus.js";
+import { type Corpus, type Group, LABELLED_DIFFERENT } from "./corpus.js";
 import { readCoco } from "./formats/coco.js";
 import { readJsonLines } from "./formats/json-lines.js";
 import { parallelFiles, readParallel } from "./formats/parallel.js";
@@ -37,21 +37,37 @@ function read(path: string): Promise<Corpus> {
   );
 }
 
+export interface ReadOptions {
+  /** Also gives the rows labelled as no paraphrase, after the rest. */
+  labelled?: boolean;
+}
+
 /** Reads a corpus in any supported format, and tells `notify` of every row that it leaves out. */
-export async function readCorpus(path: string, notify: (message: string) => void): Promise<Group[]> {
+export async function readCorpus(
+  path: string,
+  notify: (message: string) => void,
+  { labelled }: ReadOptions = {},
+): Promise<Group[]> {
   const corpus = await read(path);
+  if (labelled) corpus.skipped.delete(LABELLED_DIFFERENT);
+  const groups = labelled ? corpus.groups.concat(corpus.different) : corpus.groups;
   const omissions = corpus.omissions().join("; ");
-  if (corpus.groups.length === 0) {
+  if (groups.length === 0) {
     throw new InputError(omissions ? `${path} has no usable row: ${omissions}.` : `${path} is empty.`);
   }
   if (omissions) notify(`${path}: left out ${omissions}.`);
-  return corpus.groups;
+  return groups;
 }
 
 /** Several corpora as one. The target half of parallel files may be listed too, and is read with its source. */
-export async function readCorpora(paths: string[], notify: (message: string) => void): Promise<Group[]> {
+export async function readCorpora(
+  paths: string[],
+  notify: (message: string) => void,
+  options?: ReadOptions,
+): Promise<Group[]> {
   const targets = new Set(paths.flatMap((path) => filesOf(path).slice(1)).map((path) => resolve(path)));
   let groups: Group[] = [];
-  for (const path of paths) if (!targets.has(resolve(path))) groups = groups.concat(await readCorpus(path, notify));
+  for (const path of paths)
+    if (!targets.has(resolve(path))) groups = groups.concat(await readCorpus(path, notify, options));
   return groups;
 }

@@ -7,7 +7,7 @@ import type { Batch, TrainingContext } from "./model.js";
 export function sentenceLoss(
   ops: TrainingOps,
   logits: Tensor,
-  { target, shortlist }: Omit<Batch, "source">,
+  { target, shortlist }: Pick<Batch, "target" | "shortlist">,
 ): { sum: Tensor; tokens: Tensor } {
   const expected = (shortlist?.target ?? target).slice(1, 1);
   const scored = presence(expected);

@@ -26,7 +26,7 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   encode(source: Tensor): { memory: Memory; cache: Cache };
   /** logits [rows, length, vocabulary] score what follows each token. */
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache };
-  /** The probability [rows] that two sentences mean the same. It is trained in the second phase. */
+  /** The probability [rows] that two sentences mean the same. */
   judge?: (first: Tensor, second: Tensor) => Tensor;
 }
 
@@ -34,6 +34,8 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
 export interface Batch {
   source: Tensor;
   target: Tensor;
+  /** [rows]: 1 for a paraphrase, and 0 for the other pairs, which only a judge is shown. */
+  labels: Tensor;
   /** The tokens to score in place of the whole vocabulary, and the target as places among them. */
   shortlist?: Shortlist & { target: Tensor };
 }
@@ -72,4 +74,6 @@ export interface Architecture<Settings = unknown, LossSettings = unknown, Built 
   lossSettings: z.ZodType<LossSettings>;
   build(tree: ParameterTree, settings: Settings, sizes: Sizes): Built;
   objective(model: Built, settings: LossSettings): Objective;
+  /** For a judge that a run of its own fits on labelled pairs. Any other is trained in the second phase. */
+  judgeObjective?(model: Built, settings: LossSettings): Objective;
 }

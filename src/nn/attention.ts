@@ -1,13 +1,19 @@
-import type { Tensor } from "../tensor/ops.js";
+import type { Ops, Tensor } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
 import { Linear } from "./layers.js";
 
-/** Each is [rows, heads, length, width ÷ heads]. */
+/** Each is [rows, heads, length, the width of a head]. */
 export type KeysAndValues = { keys: Tensor; values: Tensor };
+
+export function joinOffers(ops: Ops, earlier: KeysAndValues, later: KeysAndValues): KeysAndValues {
+  return { keys: ops.concat([earlier.keys, later.keys], 2), values: ops.concat([earlier.values, later.values], 2) };
+}
 
 export interface AttentionSettings {
   width: number;
   heads: number;
+  /** By default the heads share `width`. */
+  headWidth?: number;
   /** Scores are divided by its square root. By default it is the width of one head. */
   scaleWidth?: number;
 }
@@ -21,12 +27,16 @@ export class Attention {
   private readonly heads: number;
   private readonly scale: number;
 
-  constructor(tree: ParameterTree, { width, heads, scaleWidth = width / heads }: AttentionSettings) {
-    const projection = (name: string): Linear => new Linear(tree.child(name), width, width, { bias: false });
+  constructor(
+    tree: ParameterTree,
+    { width, heads, headWidth = width / heads, scaleWidth = headWidth }: AttentionSettings,
+  ) {
+    const projection = (name: string): Linear =>
+      new Linear(tree.child(name), width, heads * headWidth, { bias: false });
     this.query = projection("query");
     this.key = projection("key");
     this.value = projection("value");
-    this.output = projection("output");
+    this.output = new Linear(tree.child("output"), heads * headWidth, width, { bias: false });
     this.heads = heads;
     this.scale = 1 / Math.sqrt(scaleWidth);
   }
@@ -38,7 +48,8 @@ export class Attention {
 
   /** `bias` is added to the scores, and broadcasts to [rows, heads, queries, keys]. */
   attend(states: Tensor, { keys, values }: KeysAndValues, bias: Tensor): Tensor {
-    const queries = this.splitHeads(this.query.forward(states).mul(this.scale));
+    const projected = this.query.forward(states);
+    const queries = this.splitHeads(this.scale === 1 ? projected : projected.mul(this.scale));
     const scores = queries.matmul(keys.permute([0, 1, 3, 2])).add(bias);
     const mixed = scores.softmax().matmul(values);
     return this.output.forward(mixed.permute([0, 2, 1, 3]).reshape([0, 0, -1]));

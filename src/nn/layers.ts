@@ -32,9 +32,9 @@ export class Embedding {
   readonly table: Tensor;
   private readonly ops: Ops;
 
-  constructor(tree: ParameterTree, entries: number, width: number) {
+  constructor(tree: ParameterTree, entries: number, width: number, deviation: number = 0.1) {
     this.ops = tree.ops;
-    this.table = tree.add("table", [entries, width], normal(0.1));
+    this.table = tree.add("table", [entries, width], normal(deviation));
   }
 
   forward(ids: Tensor): Tensor {
@@ -55,6 +55,20 @@ export class LayerNorm {
 
   forward(input: Tensor): Tensor {
     return this.ops.layerNorm(input, this.gain, this.bias);
+  }
+}
+
+export class RmsNorm {
+  private readonly gain: Tensor;
+  private readonly ops: Ops;
+
+  constructor(tree: ParameterTree, width: number) {
+    this.ops = tree.ops;
+    this.gain = tree.add("gain", [width], filled(1));
+  }
+
+  forward(input: Tensor): Tensor {
+    return this.ops.rmsNorm(input, this.gain);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Dropout, HostArray, Ops, Tensor } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
-import { Attention, type KeysAndValues } from "./attention.js";
+import { Attention, joinOffers, type KeysAndValues } from "./attention.js";
 import { LayerNorm, Linear } from "./layers.js";
 
 export interface StackSettings {
@@ -52,18 +52,11 @@ export class TransformerStack {
     let states = input;
     const extended = this.blocks.map((block, layer) => {
       const offered = block.attention.offer(states);
-      const visible = past ? this.join(past[layer], offered) : offered;
+      const visible = past ? joinOffers(this.ops, past[layer], offered) : offered;
       states = block.forward(states, visible, bias, dropout);
       return visible;
     });
     return { states, past: extended };
-  }
-
-  private join(earlier: KeysAndValues, later: KeysAndValues): KeysAndValues {
-    return {
-      keys: this.ops.concat([earlier.keys, later.keys], 2),
-      values: this.ops.concat([earlier.values, later.values], 2),
-    };
   }
 }
 

@@ -3,6 +3,7 @@ import { isForeign } from "../text/language.js";
 import { type Segment, segmentsOf } from "../text/segments.js";
 import { MaskedText } from "../text/sentinels.js";
 import { replaceSpans, type Span } from "../text/spans.js";
+import { UNKNOWN } from "../text/tokens.js";
 import { plainWords } from "../text/words.js";
 import type { Standard } from "./checks/index.js";
 import type { Notice } from "./result.js";
@@ -10,6 +11,7 @@ import type { Notice } from "./result.js";
 /** A sentence with more words than this is reworded clause by clause, where it has clauses. */
 const LONG_SENTENCE_WORDS = 20;
 
+const CURLY_APOSTROPHE = /(?<=[\p{L}\p{Co}])’/gu;
 const FINAL_MARKS = /[.!?…]+$/;
 const ASKS = /^(what|how|when|where|why|who|which|is|are|am|do|does|did|can|could|will|would|should)\b/i;
 
@@ -29,7 +31,7 @@ export class Passage {
     const english = manifest.language === "en";
     this.standard = { source, spans: segment.spans, english, meaningThreshold: manifest.meaningThreshold };
     this.masked = new MaskedText(source, segment.spans, manifest.sentinels);
-    const { text } = this.masked;
+    const text = this.masked.text.replace(CURLY_APOSTROPHE, "'");
     // Models learn from whole sentences, so a clause or a query is dressed as one, and undressed after.
     const ending = /[\p{L}\p{N}\p{Co}]$/u.test(text) ? (ASKS.test(text) ? "?" : ".") : "";
     this.prompt = this.dressed ? text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()) + ending : text;
@@ -38,7 +40,7 @@ export class Passage {
   /** An output of the model with the protected spans back in, and the source's manner of opening and closing. */
   finish(output: string): string {
     const { text } = this.masked;
-    let plain = output;
+    let plain = text.search(CURLY_APOSTROPHE) < 0 ? output : output.replace(/(?<=[\p{L}\p{Co}])'/gu, "’");
     if (this.dressed && !FINAL_MARKS.test(text)) plain = plain.replace(FINAL_MARKS, "");
     if (this.dressed && /^\p{Ll}/u.test(text))
       plain = plain.replace(/^(?!I\b)\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
@@ -58,7 +60,10 @@ export function passagesOf(input: string, keep: string[], model: OpenModel): Pas
     const { text } = new MaskedText(sentence, spans, manifest.sentinels);
     return text.split(" ").length > LONG_SENTENCE_WORDS || !generator.fits(text);
   };
-  return segmentsOf(input, { keep, english: manifest.language === "en" }, isLong).map(
+  // A symbol that the vocabulary lacks would be dropped in silence, unless a sentinel carries it.
+  const symbols = manifest.sentinels.length > 0 ? [...new Set(input.match(/[^\p{L}\p{N}\p{M}\s\p{Cc}]/gu))] : [];
+  const unknown = symbols.filter((symbol) => generator.tokenizer.encode(symbol).includes(UNKNOWN));
+  return segmentsOf(input, { keep: [...keep, ...unknown], english: manifest.language === "en" }, isLong).map(
     (segment) => new Passage(input, segment, model),
   );
 }

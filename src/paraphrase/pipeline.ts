@@ -3,7 +3,7 @@ import { InputError } from "../errors.js";
 import type { OpenModel } from "../store/open.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
-import type { JudgedCandidate } from "./checks/index.js";
+import { faultOf, type JudgedCandidate } from "./checks/index.js";
 import { LONGEST_TEXT, type ParaphraseSettings } from "./options.js";
 import { declined, type Passage, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
@@ -15,7 +15,10 @@ const DRAWS_PER_RESULT = 6;
 const ROUNDS = 3;
 
 interface Work extends Outcome {
-  candidates: JudgedCandidate[];
+  /** `output` is the text as the model wrote it, with its sentinels. */
+  candidates: (JudgedCandidate & { output: string })[];
+  /** By output. */
+  meanings: Map<string, number>;
 }
 
 export function checkText(text: unknown): void {
@@ -25,19 +28,35 @@ export function checkText(text: unknown): void {
   }
 }
 
-async function judged(
-  passage: Passage,
-  candidates: Candidate[],
+/** Gives the candidates their `meaning`. The judge is slow, so it sees a text once, and only if the rules pass it. */
+async function judge(
   { generator, manifest }: OpenModel,
-): Promise<JudgedCandidate[]> {
-  const outputs = [...new Set(candidates.map(({ text }) => text))];
-  const meanings =
-    manifest.meaningThreshold === null ? [] : await generator.judge(outputs.map((text) => [passage.prompt, text]));
-  return candidates.map((candidate) => {
-    const text = passage.finish(candidate.text);
-    const meaning = meanings[outputs.indexOf(candidate.text)] ?? null;
-    return { ...candidate, text, meaning, change: changeBetween(passage.standard.source, text) };
+  works: Work[],
+  { raw, explain }: ParaphraseSettings,
+): Promise<void> {
+  if (manifest.meaningThreshold === null) return;
+  const waiting = works.flatMap(({ passage, candidates, meanings }) => {
+    const unjudged = new Map(candidates.filter(({ output }) => !meanings.has(output)).map((one) => [one.output, one]));
+    return [...unjudged.values()]
+      .filter((candidate) => raw || explain || !faultOf(candidate, passage.standard))
+      .map(({ output }) => ({ prompt: passage.prompt, output, meanings }));
   });
+  const verdicts = await generator.judge(waiting.map(({ prompt, output }) => [prompt, output]));
+  for (const [index, { output, meanings }] of waiting.entries()) meanings.set(output, verdicts[index]);
+  for (const { candidates, meanings } of works) {
+    for (const candidate of candidates) candidate.meaning = meanings.get(candidate.output) ?? null;
+  }
+}
+
+function finished(candidate: Candidate, passage: Passage): Work["candidates"][number] {
+  const text = passage.finish(candidate.text);
+  return {
+    ...candidate,
+    output: candidate.text,
+    text,
+    meaning: null,
+    change: changeBetween(passage.standard.source, text),
+  };
 }
 
 async function drawRound(model: OpenModel, works: Work[], round: number, settings: ParaphraseSettings): Promise<void> {
@@ -49,7 +68,10 @@ async function drawRound(model: OpenModel, works: Work[], round: number, setting
   const drawn = await generator.draw(prompts, draws, { seed, decoder, beam, signal, firstDraw: round * draws });
   for (const [index, work] of works.entries()) {
     const fresh = raw ? drawn[index].map(([best]) => best) : drawn[index].flat();
-    work.candidates = work.candidates.concat(await judged(work.passage, fresh, model));
+    work.candidates = work.candidates.concat(fresh.map((candidate) => finished(candidate, work.passage)));
+  }
+  await judge(model, works, settings);
+  for (const work of works) {
     Object.assign(work, raw ? { chosen: work.candidates } : select(work.candidates, work.passage.standard, settings));
   }
 }
@@ -62,9 +84,16 @@ export async function paraphraseBatch(
 ): Promise<ParaphraseResult[]> {
   const inputs: Work[][] = [];
   for (const source of sources) {
-    const works = [];
+    const works: Work[] = [];
     for (const passage of passagesOf(source, settings.keep, model)) {
-      works.push({ passage, declined: await declined(passage, model), candidates: [], chosen: [], rejected: [] });
+      works.push({
+        passage,
+        declined: await declined(passage, model),
+        candidates: [],
+        meanings: new Map(),
+        chosen: [],
+        rejected: [],
+      });
     }
     inputs.push(works);
   }

@@ -31,6 +31,8 @@ const manifestSchema = z.object({
     /** The whole recipe as it ran. */
     settings: z.record(z.string(), z.unknown()),
     validation: z.record(z.string(), z.number()),
+    /** The same record, of the model that the run started from. */
+    startedFrom: z.record(z.string(), z.unknown()).optional(),
   }),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

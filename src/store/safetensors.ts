@@ -59,7 +59,9 @@ export function decodeSafetensors(file: Uint8Array): TensorFile {
   if (8 + headerSize > file.length) throw new Error("it is cut short, or is not a safetensors file");
   const { __metadata__, ...entries } = JSON.parse(new TextDecoder().decode(file.subarray(8, 8 + headerSize)));
   const { crc32, ...metadata }: Record<string, string> = __metadata__ ?? {};
-  const body = file.subarray(8 + headerSize);
+  // Other writers may leave the tensors unaligned, and such floats cannot be viewed without a copy.
+  const rest = file.subarray(8 + headerSize);
+  const body = rest.byteOffset % Float32Array.BYTES_PER_ELEMENT === 0 ? rest : new Uint8Array(rest);
   if (crc32 && crc32 !== String(CRC32.buf(body))) throw new Error("its contents do not match its checksum");
 
   const tensors = new Map<string, { data: Float32Array | Int8Array; shape: number[] }>();

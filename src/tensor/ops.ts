@@ -19,6 +19,8 @@ export interface Tensor {
   matmul(other: Tensor): Tensor;
   abs(): Tensor;
   exp(): Tensor;
+  /** In its approximation by tanh. */
+  gelu(): Tensor;
   relu(): Tensor;
   sigmoid(): Tensor;
   tanh(): Tensor;
@@ -38,6 +40,7 @@ export interface Tensor {
   /** Into equal parts along the last axis. */
   split(parts: number): Tensor[];
   toFloat(): Tensor;
+  toInteger(): Tensor;
 }
 
 /** One direction of one layer. Gates are stacked as input, forget, cell, output. */
@@ -60,6 +63,8 @@ export interface Ops {
   /** The rows of table [entries, width] that `ids` name. */
   embedding(table: Tensor, ids: Tensor): Tensor;
   layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor;
+  /** Divides by the root mean square of the last axis. */
+  rmsNorm(input: Tensor, gain: Tensor): Tensor;
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
   /** Runs over input [rows, length, in] from a state of zeros, and gives [rows, length, width]. */
@@ -69,6 +74,7 @@ export interface Ops {
 }
 
 export const LAYER_NORM_EPSILON = 1e-5;
+export const RMS_NORM_EPSILON = 1e-6;
 
 /** What a loss may use besides. Losses run eagerly and are never recorded. */
 export interface TrainingOps extends Ops {

@@ -11,8 +11,17 @@ export interface TokenizerDefinition {
   pre_tokenizer: object | null;
   post_processor: object | null;
   decoder: object | null;
-  model: { type: string; vocab: Record<string, number>; unk_token?: string; merges?: [string, string][] };
+  model: {
+    type: string;
+    vocab: Record<string, number> | Piece[];
+    unk_token?: string;
+    unk_id?: number;
+    merges?: [string, string][];
+  };
 }
+
+/** An entry of a unigram vocabulary. */
+export type Piece = [text: string, logProbability: number];
 
 /** Characters of private use, one token each. Users' own are protected spans, so the two never meet. */
 export function sentinelTokens(count: number, firstId: number): TokenizerDefinition["added_tokens"] {

@@ -39,7 +39,8 @@ export class Learner {
     const sizes = { vocabulary: tokenizer.size, positions: positionsFor(recipe) };
     this.runner = new TorchRunner(engine, weights);
     this.model = architecture.build(this.runner.tree, recipe.model, sizes);
-    this.objective = architecture.objective(this.model, recipe.loss);
+    const objective = (recipe.task === "judge" && architecture.judgeObjective) || architecture.objective;
+    this.objective = objective(this.model, recipe.loss);
     this.generator = new Generator(new Network(this.model, this.runner), tokenizer, recipe);
     this.optimiser = new Adam(engine, this.runner.tree.named(), recipe.training, optimiserState);
     this.precision = recipe.training.precision === "auto" ? engine.fastestPrecision : recipe.training.precision;
@@ -80,12 +81,16 @@ export class Learner {
       engine.inMode({ gradients: learning, precision: this.precision }, () => {
         const source = ops.constant(padSentences(pairs.map((pair) => pair.source)));
         const target = ops.constant(padSentences(pairs.map((pair) => pair.target)));
+        const labels = ops.constant({
+          data: Int32Array.from(pairs, (pair) => Number(!pair.different)),
+          shape: [pairs.length],
+        });
         const { sampledTokens } = this.recipe.training;
         const shortlist =
           learning && sampledTokens ? shortlistFor(ops, pairs, this.tokenizer.size, sampledTokens, random) : undefined;
         const context = { ...moment, ops, random, noise: engine.noise(random, { dropout: learning }) };
         const terms: Terms = {};
-        for (const update of this.objective({ source, target, shortlist }, context)) {
+        for (const update of this.objective({ source, target, labels, shortlist }, context)) {
           for (const [name, term] of Object.entries({ ...update.terms, loss: update.total })) {
             terms[name] = native(term).item();
             if (!Number.isFinite(terms[name])) throw new DivergenceError(`the term "${name}" became ${terms[name]}`);

@@ -1,14 +1,14 @@
 import { setImmediate } from "node:timers/promises";
-import { batchesOf, countPairs, type EncodedGroup, type Pair } from "../data/batches.js";
+import type { Pair } from "../data/batches.js";
 import { Random } from "../tensor/random.js";
 import { dequantise } from "../tensor/weights.js";
 import type { RunState } from "./checkpoint.js";
+import type { Course } from "./course.js";
 import type { Learner, Moment, Terms } from "./learner.js";
 import { meanTerms, type ValidationEntry } from "./log.js";
 import type { PhaseSettings, Recipe } from "./recipe.js";
 import type { RunFolder } from "./run-folder.js";
 import { learningRate, plannedSteps } from "./schedule.js";
-import { type ValidationSet, validate } from "./validation.js";
 
 export interface Progress {
   step: number;
@@ -35,12 +35,12 @@ export class TrainingLoop {
   constructor(
     private readonly learner: Learner,
     private readonly recipe: Recipe,
-    private readonly data: { training: EncodedGroup[]; validation: ValidationSet },
+    private readonly course: Course,
     private readonly folder: RunFolder,
     private readonly state: RunState,
     private readonly hooks: LoopHooks,
   ) {
-    this.batchesPerEpoch = Math.ceil(countPairs(data.training) / recipe.training.batchSize);
+    this.batchesPerEpoch = Math.ceil(course.pairs / recipe.training.batchSize);
     const phases = recipe.refinement ? [recipe.training, recipe.refinement] : [recipe.training];
     this.phases = phases.filter((phase) => plannedSteps(phase, this.batchesPerEpoch) > 0);
     this.planned = this.phases.map((phase) => plannedSteps(phase, this.batchesPerEpoch));
@@ -75,11 +75,9 @@ export class TrainingLoop {
 
   private nextBatch(): Pair[] {
     const { phase, phaseStep } = this.state;
-    const { batchSize, direction } = this.recipe.training;
     const key = `epoch ${Math.floor(phaseStep / this.batchesPerEpoch)} of phase ${phase}`;
     if (this.epochBatches?.key !== key) {
-      const batches = batchesOf(this.data.training, batchSize, direction, new Random(this.recipe.seed, key));
-      this.epochBatches = { key, batches };
+      this.epochBatches = { key, batches: this.course.batches(new Random(this.recipe.seed, key)) };
     }
     return this.epochBatches.batches[phaseStep % this.batchesPerEpoch];
   }
@@ -113,7 +111,7 @@ export class TrainingLoop {
   private async endEpoch(): Promise<void> {
     const { state, learner, folder, moment } = this;
     const { selectBy } = this.recipe.training;
-    const measured = await validate(learner, this.data.validation, this.recipe, moment);
+    const measured = await this.course.validate(learner, moment);
     const score = selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy];
     const best = state.bestScore === null || score >= state.bestScore;
     const { step, refining } = moment;

@@ -11,8 +11,6 @@ import { changeBetween } from "../text/change.js";
 import { languageOf } from "../text/language.js";
 import type { Tokenizer } from "../text/tokenizer.js";
 import type { Recipe } from "./recipe.js";
-import { maskGroup } from "./sentinel-masking.js";
-import type { ValidationSet } from "./validation.js";
 
 /** The rows from which the language is told. */
 const LANGUAGE_SAMPLE = 200;
@@ -28,7 +26,7 @@ export interface TrainingCorpus {
 function hashOf(...sets: Group[][]): string {
   const hash = createHash("sha256");
   for (const groups of sets) {
-    for (const { sentences } of groups) hash.update(JSON.stringify(sentences));
+    for (const { sentences, different } of groups) hash.update(JSON.stringify(sentences) + (different ? "0" : ""));
     hash.update("\n");
   }
   return hash.digest("hex");
@@ -61,7 +59,8 @@ export function encodeGroups(
 function withoutNearCopies(groups: Group[], leastChange: number, notify: (message: string) => void): Group[] {
   if (leastChange === 0) return groups;
   const kept = groups
-    .map(({ sentences: [source, ...targets] }) => ({
+    .map(({ sentences: [source, ...targets], ...rest }) => ({
+      ...rest,
       sentences: [source, ...targets.filter((target) => changeBetween(source, target) >= leastChange)],
     }))
     .filter(({ sentences }) => sentences.length >= 2);
@@ -79,8 +78,12 @@ export async function readData(
   recipe: Recipe,
   notify: (message: string) => void,
 ): Promise<TrainingCorpus> {
-  const training = withoutNearCopies(await readCorpora(trainPaths, notify), recipe.training.leastChange, notify);
-  const validation = (await readCorpus(validPath, notify)).slice(0, recipe.training.validationRows);
+  const { leastChange, validationRows } = recipe.training;
+  const labelled = recipe.task === "judge";
+  const training = withoutNearCopies(await readCorpora(trainPaths, notify, { labelled }), leastChange, notify);
+  const held = await readCorpus(validPath, notify, { labelled });
+  // Labelled rows come sorted by label.
+  const validation = (labelled ? new Random("validation").shuffled(held) : held).slice(0, validationRows);
   const seen = seenShare(training, validation);
   if (seen > 0) {
     notify(
@@ -94,26 +97,5 @@ export async function readData(
     hash: hashOf(training, validation),
     language: recipe.language ?? (await languageOf(sample.map(({ sentences }) => sentences[0]))),
     credits: recipe.data ?? trainPaths.map((path) => ({ name: basename(path), licence: "not stated" })),
-  };
-}
-
-export function encodeData(
-  { training, validation, language }: TrainingCorpus,
-  tokenizer: Tokenizer,
-  recipe: Recipe,
-  notify: (message: string) => void,
-): { training: EncodedGroup[]; validation: ValidationSet } {
-  const masking = {
-    sentinels: tokenizer.sentinels,
-    wordRate: recipe.training.sentinelRate,
-    english: language === "en",
-  };
-  const random = new Random(recipe.seed, "sentinels");
-  const [learned, held] = [training, validation].map((groups) =>
-    groups.map((group) => maskGroup(group, masking, random)),
-  );
-  return {
-    training: encodeGroups(learned, tokenizer, recipe.longestInput, "training", notify),
-    validation: { groups: held, encoded: encodeGroups(held, tokenizer, recipe.longestInput, "validation", notify) },
   };
 }

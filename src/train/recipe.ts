@@ -27,6 +27,15 @@ export type PhaseSettings = z.infer<z.ZodObject<typeof phase>>;
 
 const recipeSchema = z.strictObject({
   architecture: z.string(),
+  /** `judge` fits only the judge of the model that the run starts from. */
+  task: z.enum(["generator", "judge"]).default("generator"),
+  /** For the manifest of a model whose judge has a run of its own. It carries over with that judge. */
+  meaningThreshold: z.number().min(0).max(1).nullable().default(null),
+  /** A T5 to start from, which gives the shape, the vocabulary and the weights. null keeps all decoder layers. */
+  pretrained: z
+    .strictObject({ name: z.string(), decoderLayers: count.nullable().default(null) })
+    .nullable()
+    .default(null),
   seed: z.int().nonnegative().default(0),
   /** An ISO 639-1 code. By default it is told from the training text. */
   language: z.string().nullable().default(null),
@@ -115,11 +124,30 @@ function startingFrom(from: Manifest, settings: Settings, changes: Settings): Se
       `The model to start from is a ${from.architecture}, so it needs a recipe for that, not for ${settings.architecture}.`,
     );
   }
-  const fixed = Object.keys(changes).find((key) => /^(architecture|model|vocabulary|glove)\b/.test(key));
+  const fixed = Object.keys(changes).find((key) => /^(architecture|model|vocabulary|glove|pretrained)\b/.test(key));
   if (fixed) throw new InputError(`${fixed} cannot be set with --from: the model to start from fixes it.`);
   const { vocabulary } = from.training.settings;
   const { longestInput, longestOutput } = from;
-  return { ...settings, model: from.settings, vocabulary, glove: null, longestInput, longestOutput };
+  const ownJudge = architectureNamed(from.architecture).judgeObjective !== undefined;
+  const meaningThreshold = settings.meaningThreshold ?? (ownJudge ? from.meaningThreshold : null);
+  const shape = { model: from.settings, vocabulary, longestInput, longestOutput };
+  return { ...settings, ...shape, glove: null, pretrained: null, meaningThreshold };
+}
+
+/** Why settings that are each valid cannot go together, if they cannot. */
+function conflictIn({
+  architecture,
+  task,
+  pretrained,
+  vocabulary,
+  training,
+}: Omit<Recipe, "name">): string | undefined {
+  if (pretrained && (architecture !== "scsved-t5" || vocabulary.kind !== "subword")) {
+    return "pretrained needs the architecture scsved-t5 and a subword vocabulary";
+  }
+  if (task !== "judge") return undefined;
+  if (!architectureNamed(architecture).judgeObjective) return `${architecture} has no judge that is trained by itself`;
+  return training.selectBy === "loss" ? undefined : "a judge is selected by loss";
 }
 
 /** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */
@@ -134,6 +162,8 @@ export async function loadRecipe(nameOrPath: string, changes: Settings = {}, fro
   }
   const subject = `Recipe ${nameOrPath}`;
   const recipe = parseStrictly(recipeSchema, settings, subject);
+  const conflict = conflictIn(recipe);
+  if (conflict) throw new InputError(`${subject}: ${conflict}.`);
   const architecture = architectureNamed(recipe.architecture);
   const own = parseStrictly(
     z.object({ model: architecture.settings, loss: architecture.lossSettings }),

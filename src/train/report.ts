@@ -21,6 +21,8 @@ const TITLES: Record<string, string> = {
   discriminatorAccuracy: "Discriminator's accuracy (0.5 is chance)",
   wordLevel: "Word-level consistency",
   sentenceLevel: "Sentence-level consistency",
+  judgeAccuracy: "Judge's accuracy",
+  auc: "Judge's area under the ROC curve",
   gradientNorm: "Gradient norm, before clipping",
   bleu4: "BLEU-4",
   bleuOri: "BLEU-ori (lower is less copying)",
@@ -57,7 +59,8 @@ function chart(name: string, training: Point[], validation: Point[]): Markup {
 
 function samplesOf(best: ValidationEntry): Markup {
   const latents = best.samples[0].outputs.map((_, index) => `Latent ${index + 1}`);
-  return html`<p>From the kept model. Each column applies one latent to every source.</p>
+  return html`<h2>Samples</h2>
+<p>From the kept model. Each column applies one latent to every source.</p>
 ${table(
   ["Source", ...latents],
   best.samples.map(({ source, outputs }) => [source, ...outputs]),
@@ -100,8 +103,7 @@ ${
     ),
   )}</div>
 ${table(["Epoch", "loss", ...scores], rows)}
-<h2>Samples</h2>
-${samplesOf(best)}`
+${best.samples.length > 0 && samplesOf(best)}`
 }
 <h2>The run</h2>
 <div class="grid">${chart(

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { DivergenceError } from "../engines/torch/adam.js";
+import { architectureNamed } from "../models/architectures.js";
 import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
 import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
 import { jsonLines, writeSafely } from "../system/files.js";
@@ -28,6 +29,8 @@ export class RunFolder {
     private readonly path: string,
     private readonly recipe: Recipe,
     private readonly corpus: TrainingCorpus,
+    /** The training of the model that this run started from. */
+    private readonly earlier?: Manifest["training"],
   ) {}
 
   async clear(): Promise<void> {
@@ -64,6 +67,8 @@ export class RunFolder {
   async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
     const { name, ...settings } = this.recipe;
     const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : processors();
+    const judgeRefined = refining && learner.model.judge && !architectureNamed(settings.architecture).judgeObjective;
+    const credits = [...(this.earlier?.data ?? []), ...this.corpus.credits];
     const manifest: Manifest = {
       format: FORMAT_VERSION,
       architecture: settings.architecture,
@@ -72,7 +77,7 @@ export class RunFolder {
       longestInput: settings.longestInput,
       longestOutput: settings.longestOutput,
       sentinels: learner.generator.tokenizer.sentinels,
-      meaningThreshold: learner.model.judge && refining ? 0.5 : null,
+      meaningThreshold: settings.meaningThreshold ?? (judgeRefined ? 0.5 : null),
       quantisation: "none",
       training: {
         recipe: name,
@@ -81,9 +86,10 @@ export class RunFolder {
         epochs: epoch,
         minutes: Number((state.seconds / 60).toFixed(1)),
         hardware: `${processor}, ${learner.precision}`,
-        data: this.corpus.credits,
+        data: [...new Map(credits.map((credit) => [credit.name, credit])).values()],
         settings,
         validation: scores,
+        startedFrom: this.earlier,
       },
     };
     await writeModel(this.path, {

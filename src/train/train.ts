@@ -1,22 +1,23 @@
 import { join } from "node:path";
-import { countPairs } from "../data/batches.js";
 import { sentencesOf } from "../data/corpus.js";
 import { DivergenceError } from "../engines/torch/adam.js";
 import { TorchEngine } from "../engines/torch/engine.js";
-import { freshWeights, storedWeights } from "../engines/torch/runner.js";
+import { freshWeights, storedWeights, type WeightSource } from "../engines/torch/runner.js";
 import { InputError } from "../errors.js";
 import { BUNDLED_MODEL, readModel } from "../store/folder.js";
 import { MANIFEST_FILE, type StoredModel } from "../store/stored-model.js";
 import { checkDistinct } from "../system/files.js";
-import { Tokenizer } from "../text/tokenizer.js";
+import { Tokenizer, type TokenizerDefinition } from "../text/tokenizer.js";
 import { learnVocabulary } from "../text/vocabulary.js";
 import { initialState } from "./checkpoint.js";
+import { courseFor } from "./course.js";
 import { startFromGlove } from "./glove.js";
 import { Learner } from "./learner.js";
 import type { ValidationEntry } from "./log.js";
 import { type LoopHooks, TrainingLoop } from "./loop.js";
-import { encodeData, readData } from "./prepare.js";
-import { loadRecipe } from "./recipe.js";
+import { readData, type TrainingCorpus } from "./prepare.js";
+import { startFromPretrained, withPretrainedShape } from "./pretrained/start.js";
+import { loadRecipe, type Recipe } from "./recipe.js";
 import { checkpointToResume } from "./resume.js";
 import { RunFolder } from "./run-folder.js";
 
@@ -54,30 +55,40 @@ async function startingModel({ from, out }: TrainOptions): Promise<StoredModel |
   return readModel(folder);
 }
 
+interface Start {
+  tokenizer: TokenizerDefinition;
+  weights: WeightSource;
+}
+
+async function newModel(recipe: Recipe, corpus: TrainingCorpus, notify: (message: string) => void): Promise<Start> {
+  const sentences = sentencesOf(corpus.training);
+  if (!recipe.pretrained)
+    return { tokenizer: learnVocabulary(sentences, recipe.vocabulary), weights: freshWeights(recipe.seed) };
+  return startFromPretrained(recipe.pretrained.name, recipe, { sentences, english: corpus.language === "en" }, notify);
+}
+
 /** Trains a model and keeps the best one in `out`. */
 export async function train(options: TrainOptions): Promise<TrainResult> {
   const { out, notify = () => {} } = options;
   const from = await startingModel(options);
-  const recipe = await loadRecipe(options.recipe, options.set, from?.manifest);
+  const written = await loadRecipe(options.recipe, options.set, from?.manifest);
+  if (written.task === "judge" && !from)
+    throw new InputError(`${written.name} fits the judge of a trained model. Name it with --from.`);
+  const recipe = await withPretrainedShape(written, notify);
   const checkpoint = await checkpointToResume(options, recipe);
   const corpus = await readData(options.train, options.valid, recipe, notify);
   if (checkpoint && checkpoint.dataHash !== corpus.hash) {
     throw new InputError(`The run in ${out} has other training or validation data. Resume it with its own.`);
   }
-  const tokenizer = new Tokenizer(
-    checkpoint?.tokenizer ??
-      from?.tokenizer.definition ??
-      learnVocabulary(sentencesOf(corpus.training), recipe.vocabulary),
-  );
-  const data = encodeData(corpus, tokenizer, recipe, notify);
+  const saved = checkpoint ?? (from && { tokenizer: from.tokenizer.definition, weights: from.weights });
+  const start = saved ? { ...saved, weights: storedWeights(saved.weights) } : await newModel(recipe, corpus, notify);
+  const tokenizer = new Tokenizer(start.tokenizer);
+  const course = courseFor(corpus, tokenizer, recipe, notify);
 
   const engine = await TorchEngine.open({ device: options.device, notify });
-  const saved = checkpoint ?? from;
-  const weights = saved ? storedWeights(saved.weights) : freshWeights(recipe.seed);
-  const learner = new Learner(engine, recipe, tokenizer, weights, checkpoint?.optimiser);
+  const learner = new Learner(engine, recipe, tokenizer, start.weights, checkpoint?.optimiser);
   const state = checkpoint?.state ?? initialState();
-  const credits = [...(from?.manifest.training.data ?? []), ...corpus.credits];
-  const folder = new RunFolder(out, recipe, { ...corpus, credits });
+  const folder = new RunFolder(out, recipe, corpus, from?.manifest.training);
   try {
     if (!checkpoint) {
       if (recipe.glove) await startFromGlove(learner, recipe.glove.file, notify);
@@ -85,11 +96,9 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
       await folder.saveCheckpoint(learner, state);
     }
     await folder.rewriteLog(state);
-    const start = checkpoint ? `Resuming ${recipe.name} at step ${state.step}` : `Training ${recipe.name}`;
-    notify(
-      `${start}: ${countPairs(data.training)} pairs, ${tokenizer.size} tokens, ${learner.precision} on ${engine.device}.`,
-    );
-    const finished = await new TrainingLoop(learner, recipe, data, folder, state, options).run();
+    const opening = checkpoint ? `Resuming ${recipe.name} at step ${state.step}` : `Training ${recipe.name}`;
+    notify(`${opening}: ${course.pairs} pairs, ${tokenizer.size} tokens, ${learner.precision} on ${engine.device}.`);
+    const finished = await new TrainingLoop(learner, recipe, course, folder, state, options).run();
     const best = state.log.findLast((entry): entry is ValidationEntry => entry.kind === "validation" && entry.best);
     return { finished, steps: state.step, best };
   } catch (error) {

@@ -1,40 +1,44 @@
-import { batchesOf, type EncodedGroup } from "../data/batches.js";
+import type { Pair } from "../data/batches.js";
 import type { Group } from "../data/corpus.js";
+import type { Generator } from "../decode/generator.js";
+import { areaUnderCurve } from "../metrics/auc.js";
 import { PROTOCOLS } from "../metrics/protocols.js";
 import { rowStatistics, totalScores } from "../metrics/scores.js";
-import { Random } from "../tensor/random.js";
-import type { Learner, Moment } from "./learner.js";
+import type { Random } from "../tensor/random.js";
+import type { Learner, Moment, Terms } from "./learner.js";
 import { meanTerms, type ValidationEntry } from "./log.js";
-import type { Recipe } from "./recipe.js";
 
 /** Diversity takes five draws a row, so it is measured on the first rows only. */
 const DIVERSITY_ROWS = 200;
 const SAMPLE_SOURCES = 6;
 const SAMPLE_LATENTS = 4;
 
-export interface ValidationSet {
-  groups: Group[];
-  encoded: EncodedGroup[];
-}
+export type Measured = Pick<ValidationEntry, "terms" | "scores" | "samples">;
 
-/** Losses, scores of one greedy draw from the prior, and samples. The noise is the same every time. */
-export async function validate(
-  learner: Learner,
-  { groups, encoded }: ValidationSet,
-  recipe: Recipe,
-  moment: Moment,
-): Promise<Pick<ValidationEntry, "terms" | "scores" | "samples">> {
-  const random = new Random(recipe.seed, "validation");
-  const batches = batchesOf(encoded, recipe.training.batchSize, "forward", random);
+export function validationLoss(learner: Learner, batches: Pair[][], moment: Moment, random: Random): Terms {
   // Every schedule is taken at its end, so that the losses of different epochs compare.
   const settled = { ...moment, step: Infinity };
-  const terms = meanTerms(
+  return meanTerms(
     batches.map((pairs) => learner.measure(pairs, settled, random)),
     batches.map((pairs) => pairs.length),
   );
+}
 
-  const { generator } = learner;
-  const greedy = { seed: recipe.seed, decoder: "greedy", beam: 1 } as const;
+export async function validateJudge(generator: Generator, groups: Group[]): Promise<Omit<Measured, "terms">> {
+  const meaningsOf = (rows: Group[]): Promise<number[]> =>
+    generator.judge(rows.map(({ sentences: [source, target] }) => [source, target]));
+  const same = await meaningsOf(groups.filter((group) => !group.different));
+  const different = await meaningsOf(groups.filter((group) => group.different));
+  return { scores: meanTerms([{ auc: areaUnderCurve(same, different) }]), samples: [] };
+}
+
+/** Scores of one greedy draw from the prior, and samples. The noise is the same every time. */
+export async function validateGenerator(
+  generator: Generator,
+  groups: Group[],
+  seed: number,
+): Promise<Omit<Measured, "terms">> {
+  const greedy = { seed, decoder: "greedy", beam: 1 } as const;
   const scoresOf = async (rows: Group[], draws: number): Promise<Record<string, number>> => {
     const drawn = await generator.draw(
       rows.map(({ sentences }) => sentences[0]),
@@ -54,8 +58,8 @@ export async function validate(
   for (const {
     sentences: [source],
   } of groups.slice(0, SAMPLE_SOURCES)) {
-    const draws = Array.from({ length: SAMPLE_LATENTS }, (_, latent) => ({ text: source, key: [recipe.seed, latent] }));
+    const draws = Array.from({ length: SAMPLE_LATENTS }, (_, latent) => ({ text: source, key: [seed, latent] }));
     samples.push({ source, outputs: (await generator.generate(draws, greedy)).map(([best]) => best.text) });
   }
-  return { terms, scores: meanTerms([{ bleu4, bleuOri, ibleu, rougeL, distinct }]), samples };
+  return { scores: meanTerms([{ bleu4, bleuOri, ibleu, rougeL, distinct }]), samples };
 }

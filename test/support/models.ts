@@ -38,6 +38,14 @@ const SHRUNK = {
     "model.semantic.width": 16,
     "model.syntactic.width": 8,
   },
+  "scsved-t5": {
+    pretrained: null,
+    "model.t5": { width: 32, heads: 2, headWidth: 8, feedForwardWidth: 48, encoderLayers: 2, decoderLayers: 2 },
+    "model.frozenLayers": 1,
+    "model.judgeLayers": 1,
+    "model.latentScale": 1,
+    "model.syntactic.width": 8,
+  },
 };
 
 /** Changes that make a built-in recipe tiny, and leave its structure as it is. */
@@ -52,6 +60,7 @@ export async function tinySettings(name, changes = {}) {
     longestOutput: 32,
     "training.precision": "float32",
     "training.batchSize": 3,
+    "training.leastChange": 0,
     ...changes,
   };
 }
@@ -74,6 +83,10 @@ export const valuesOf = (tensor) => [...tensor.read().data];
 export const batchOf = (pairs) => ({
   source: sentences(pairs.map(({ source }) => source)),
   target: sentences(pairs.map(({ target }) => target)),
+  labels: engine.ops.constant({
+    data: Int32Array.from(pairs, (pair) => Number(!pair.different)),
+    shape: [pairs.length],
+  }),
 });
 
 export function contextOf(changes = {}) {

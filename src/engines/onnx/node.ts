@@ -83,6 +83,9 @@ export class GraphNode implements Tensor {
   exp(): GraphNode {
     return this.apply("Exp");
   }
+  gelu(): GraphNode {
+    return this.apply("com.microsoft:FastGelu");
+  }
   relu(): GraphNode {
     return this.apply("Relu");
   }
@@ -123,5 +126,8 @@ export class GraphNode implements Tensor {
   }
   toFloat(): GraphNode {
     return this.cast("float32");
+  }
+  toInteger(): GraphNode {
+    return this.cast("int32");
   }
 }

@@ -1,4 +1,11 @@
-import { type HostArray, LAYER_NORM_EPSILON, type LstmWeights, type Ops, type Tensor } from "../../tensor/ops.js";
+import {
+  type HostArray,
+  LAYER_NORM_EPSILON,
+  type LstmWeights,
+  type Ops,
+  RMS_NORM_EPSILON,
+  type Tensor,
+} from "../../tensor/ops.js";
 import { isQuantised, type Weight } from "../../tensor/weights.js";
 import { constant, type GraphNode, indices, recorded } from "./node.js";
 
@@ -51,6 +58,10 @@ export class Recorder implements Ops {
 
   layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor {
     return recorded(input).apply("LayerNormalization", [gain, bias], { epsilon: { float: LAYER_NORM_EPSILON } });
+  }
+
+  rmsNorm(input: Tensor, gain: Tensor): Tensor {
+    return recorded(input).apply("SimplifiedLayerNormalization", [gain], { epsilon: { float: RMS_NORM_EPSILON } });
   }
 
   positions(tokens: Tensor): Tensor {

@@ -62,6 +62,8 @@ export interface Aten {
   linear: (input: Tensor, weight: Tensor, bias: Tensor | null) => Tensor;
   embedding: WithTensor;
   layer_norm: (input: Tensor, shape: number[], gain: Tensor, bias: Tensor, epsilon: number) => Tensor;
+  rms_norm: (input: Tensor, shape: number[], gain: Tensor, epsilon: number) => Tensor;
+  gelu: (input: Tensor, approximation: "tanh") => Tensor;
   dropout: (input: Tensor, rate: number, training: true) => Tensor;
   linalg_vector_norm: Unary;
   "lstm.input": (

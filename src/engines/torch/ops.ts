@@ -5,6 +5,7 @@ import {
   type LstmWeights,
   type Noise,
   noDropout,
+  RMS_NORM_EPSILON,
   type Tensor,
   type TrainingOps,
 } from "../../tensor/ops.js";
@@ -42,6 +43,10 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("layer_norm", input, this.shape(gain), gain, bias, LAYER_NORM_EPSILON);
   }
 
+  rmsNorm(input: Tensor, gain: Tensor): Tensor {
+    return this.heap.call("rms_norm", input, this.shape(gain), gain, RMS_NORM_EPSILON);
+  }
+
   positions(tokens: Tensor): Tensor {
     return this.heap.call("arange", this.shape(tokens)[1], INT64, null, this.device).unsqueeze(0);
   }
@@ -62,7 +67,7 @@ export class TorchOps implements TrainingOps {
   reverse(input: Tensor, lengths: Tensor): Tensor {
     const { heap } = this;
     const steps = this.positions(input); // [1, length]
-    const ends = heap.call("to.dtype", lengths, INT64).unsqueeze(1); // [rows, 1]
+    const ends = lengths.toInteger().unsqueeze(1); // [rows, 1]
     const order = heap.call("where.self", heap.call("gt.Tensor", ends, steps), ends.sub(steps).sub(1), steps);
     return heap.call("gather", input, 1, heap.call("expand", order.unsqueeze(2), this.shape(input)));
   }

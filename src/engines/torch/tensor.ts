@@ -1,6 +1,6 @@
 import type { HostArray, Tensor } from "../../tensor/ops.js";
 import type { Addon, Handle } from "./addon.js";
-import { type Aten, FLOAT32 } from "./aten.js";
+import { type Aten, FLOAT32, INT64 } from "./aten.js";
 
 /**
  * Calls into libtorch, and owns what comes back. The garbage collector cannot see a tensor's size, so each
@@ -121,6 +121,9 @@ export class TorchTensor implements Tensor {
   exp(): Tensor {
     return this.heap.call("exp", this);
   }
+  gelu(): Tensor {
+    return this.heap.call("gelu", this, "tanh");
+  }
   relu(): Tensor {
     return this.heap.call("relu", this);
   }
@@ -161,5 +164,8 @@ export class TorchTensor implements Tensor {
   }
   toFloat(): Tensor {
     return this.heap.call("to.dtype", this, FLOAT32);
+  }
+  toInteger(): Tensor {
+    return this.heap.call("to.dtype", this, INT64);
   }
 }

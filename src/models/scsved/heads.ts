@@ -1,24 +1,45 @@
+import { z } from "zod";
 import { GaussianHead } from "../../nn/gaussian.js";
+import { RmsNorm } from "../../nn/layers.js";
 import { presence } from "../../nn/masks.js";
 import { BiLstm, type BiLstmSettings, meanOverSteps } from "../../nn/recurrent.js";
 import type { Ops, Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
-import { PairClassifier, SAME } from "./pair-classifier.js";
+import { PairClassifier, probabilityOfSame } from "./pair-classifier.js";
+
+export const biLstm = z.strictObject({ layers: z.int().positive(), width: z.int().positive() });
+
+export const headSettings = {
+  /** 0 removes the latent, and with it the syntactic encoder and the adversary. */
+  latentWidth: z.int().nonnegative(),
+  syntactic: biLstm,
+  adversaryReads: z.enum(["encoding", "latent"]),
+  /** null removes the discriminator, and with it both consistency losses. */
+  discriminator: biLstm.nullable(),
+};
+
+/** The backbone's word vectors. Those of a pretrained one would saturate an LSTM unless `normalised`. */
+export interface WordVectors {
+  width: number;
+  normalised: boolean;
+}
 
 /** A mean-pooled BiLSTM: one vector for a sentence. */
 export class PooledEncoder {
   readonly width: number;
+  private readonly norm: RmsNorm | undefined;
   private readonly lstm: BiLstm;
   private readonly ops: Ops;
 
-  constructor(tree: ParameterTree, wordWidth: number, settings: BiLstmSettings) {
+  constructor(tree: ParameterTree, words: WordVectors, settings: BiLstmSettings) {
     this.ops = tree.ops;
-    this.lstm = new BiLstm(tree, wordWidth, settings);
+    this.norm = words.normalised ? new RmsNorm(tree.child("norm"), words.width) : undefined;
+    this.lstm = new BiLstm(tree, words.width, settings);
     this.width = this.lstm.width;
   }
 
   ofEmbeddings(embedded: Tensor, present: Tensor): Tensor {
-    return meanOverSteps(this.lstm.forward(embedded, present), present);
+    return meanOverSteps(this.lstm.forward(this.norm?.forward(embedded) ?? embedded, present), present);
   }
 
   ofTokens(table: Tensor, tokens: Tensor): Tensor {
@@ -33,11 +54,11 @@ export class SyntacticEncoder {
 
   constructor(
     readonly tree: ParameterTree,
-    wordWidth: number,
+    words: WordVectors,
     settings: BiLstmSettings,
     readonly latentWidth: number,
   ) {
-    this.encoder = new PooledEncoder(tree.child("encoder"), wordWidth, settings);
+    this.encoder = new PooledEncoder(tree.child("encoder"), words, settings);
     this.posterior = new GaussianHead(tree.child("posterior"), this.encoder.width, latentWidth);
   }
 }
@@ -49,19 +70,46 @@ export class Discriminator {
 
   constructor(
     readonly tree: ParameterTree,
-    wordWidth: number,
+    words: WordVectors,
     settings: BiLstmSettings,
   ) {
-    this.encoder = new PooledEncoder(tree.child("encoder"), wordWidth, settings);
+    this.encoder = new PooledEncoder(tree.child("encoder"), words, settings);
     this.classifier = new PairClassifier(tree.child("classifier"), this.encoder.width);
   }
 
   /** [rows] */
   probabilityOfSame(table: Tensor, first: Tensor, second: Tensor): Tensor {
-    const logits = this.classifier.logits(this.encoder.ofTokens(table, first), this.encoder.ofTokens(table, second));
-    return logits
-      .softmax()
-      .slice(1, SAME, SAME + 1)
-      .squeeze(1);
+    return probabilityOfSame(
+      this.classifier.logits(this.encoder.ofTokens(table, first), this.encoder.ofTokens(table, second)),
+    );
   }
+}
+
+/** The latent's encoder, and the adversary that strips meaning from it. */
+export interface Form {
+  syntax: SyntacticEncoder;
+  adversary: PairClassifier;
+  /** Whether the adversary reads the pooled encoding of a sentence, or a latent sampled from it. */
+  adversaryReads: "encoding" | "latent";
+}
+
+/** What SCSVED adds to a backbone. A part that is absent drops out of the loss. */
+export interface Heads {
+  form?: Form;
+  discriminator?: Discriminator;
+}
+
+export function buildHeads(
+  tree: ParameterTree,
+  words: WordVectors,
+  { latentWidth, syntactic, adversaryReads, discriminator }: z.infer<z.ZodObject<typeof headSettings>>,
+): Heads {
+  const heads: Heads = {};
+  if (latentWidth > 0) {
+    const syntax = new SyntacticEncoder(tree.child("syntactic"), words, syntactic, latentWidth);
+    const width = adversaryReads === "encoding" ? syntax.encoder.width : latentWidth;
+    heads.form = { syntax, adversary: new PairClassifier(tree.child("adversary"), width), adversaryReads };
+  }
+  if (discriminator) heads.discriminator = new Discriminator(tree.child("discriminator"), words, discriminator);
+  return heads;
 }

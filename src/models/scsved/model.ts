@@ -3,13 +3,10 @@ import { Embedding } from "../../nn/layers.js";
 import type { Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
 import type { Model, Sizes, StepInput } from "../model.js";
-import { Discriminator, SyntacticEncoder } from "./heads.js";
-import type { Form } from "./objective.js";
-import { PairClassifier } from "./pair-classifier.js";
+import { biLstm, buildHeads, type Discriminator, type Form, headSettings } from "./heads.js";
 import { type DecoderState, type Memory, Seq2Seq } from "./seq2seq.js";
 
 const size = z.int().positive();
-const biLstm = z.strictObject({ layers: size, width: size });
 
 export const scsvedSettings = z
   .strictObject({
@@ -19,12 +16,7 @@ export const scsvedSettings = z
     decoderLayers: size,
     attention: z.boolean(),
     tiedReadout: z.boolean(),
-    /** 0 removes the latent, and with it the syntactic encoder and the adversary. */
-    latentWidth: z.int().nonnegative(),
-    syntactic: biLstm,
-    adversaryReads: z.enum(["encoding", "latent"]),
-    /** null removes the discriminator, and with it both consistency losses. */
-    discriminator: biLstm.nullable(),
+    ...headSettings,
   })
   .refine(
     ({ semantic, decoderLayers }) => (2 * semantic.width) % decoderLayers === 0,
@@ -42,20 +34,14 @@ export class Scsved implements Model<Memory, DecoderState> {
   readonly judge: Model["judge"];
 
   constructor(tree: ParameterTree, settings: ScsvedSettings, { vocabulary }: Sizes) {
-    const { wordWidth, latentWidth, adversaryReads } = settings;
+    const { wordWidth, latentWidth } = settings;
     const words = new Embedding(tree.child("words"), vocabulary, wordWidth);
     this.noiseWidth = latentWidth;
     this.seq2seq = new Seq2Seq(tree.child("seq2seq"), words, settings, vocabulary);
-    if (latentWidth > 0) {
-      const syntax = new SyntacticEncoder(tree.child("syntactic"), wordWidth, settings.syntactic, latentWidth);
-      const width = adversaryReads === "encoding" ? syntax.encoder.width : latentWidth;
-      this.form = { syntax, adversary: new PairClassifier(tree.child("adversary"), width), adversaryReads };
-    }
-    if (settings.discriminator) {
-      const discriminator = new Discriminator(tree.child("discriminator"), wordWidth, settings.discriminator);
-      this.discriminator = discriminator;
-      this.judge = (first, second) => discriminator.probabilityOfSame(words.table, first, second);
-    }
+    const { form, discriminator } = buildHeads(tree, { width: wordWidth, normalised: false }, settings);
+    this.form = form;
+    this.discriminator = discriminator;
+    this.judge = discriminator && ((first, second) => discriminator.probabilityOfSame(words.table, first, second));
   }
 
   encode(source: Tensor): { memory: Memory; cache: DecoderState } {

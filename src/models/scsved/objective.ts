@@ -5,8 +5,8 @@ import { klPenalty, klSettings, sentenceLoss } from "../losses.js";
 import type { Batch, Objective, TrainingContext, Update } from "../model.js";
 import type { Backbone, Reading } from "./backbone.js";
 import { type Attempt, sentenceLevelLoss, wordLevelLoss } from "./consistency.js";
-import type { Discriminator, SyntacticEncoder } from "./heads.js";
-import { DIFFERENT, labelLoss, type PairClassifier, pairLoss } from "./pair-classifier.js";
+import type { Discriminator, Form, Heads, SyntacticEncoder } from "./heads.js";
+import { DIFFERENT, labelLoss, pairLoss } from "./pair-classifier.js";
 import { relaxationSettings } from "./relaxation.js";
 
 const weight = z.number().nonnegative();
@@ -27,23 +27,13 @@ export const objectiveSettings = {
 };
 export type ObjectiveSettings = z.infer<z.ZodObject<typeof objectiveSettings>>;
 
-/** The latent's encoder, and the adversary that strips meaning from it. */
-export interface Form {
-  syntax: SyntacticEncoder;
-  adversary: PairClassifier;
-  /** Whether the adversary reads the pooled encoding of a sentence, or a latent sampled from it. */
-  adversaryReads: "encoding" | "latent";
-}
-
-/** SCSVED around any backbone. A part that is absent drops out of the loss. */
-export interface Parts {
+/** SCSVED around any backbone. */
+export interface Parts extends Heads {
   backbone: Backbone;
   /** The word embeddings by which the syntactic encoder and the discriminator read. */
   table: Tensor;
-  /** The parameters of the backbone, the table and the syntactic encoder. */
+  /** The parameters that learn, of the backbone, the table and the syntactic encoder. */
   generator: Tensor[];
-  form?: Form;
-  discriminator?: Discriminator;
 }
 
 /** The terms of the generator's loss, with their weighted sum. */

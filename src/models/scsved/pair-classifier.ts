@@ -26,6 +26,14 @@ export class PairClassifier {
   }
 }
 
+/** [rows], for logits [rows, 2]. */
+export function probabilityOfSame(logits: Tensor): Tensor {
+  return logits
+    .softmax()
+    .slice(1, SAME, SAME + 1)
+    .squeeze(1);
+}
+
 /** The mean cross-entropy of logits [rows, 2] against one label for all rows. */
 export function labelLoss(ops: TrainingOps, logits: Tensor, label: typeof SAME | typeof DIFFERENT): Tensor {
   return ops.mean(logits.logSoftmax().slice(1, label, label + 1)).mul(-1);

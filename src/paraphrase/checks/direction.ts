@@ -2,7 +2,7 @@ import { stemmer } from "stemmer";
 import { plainWords } from "../../text/words.js";
 
 /** On each line, sets of words that exclude each other. */
-const CONTRASTS = `
+export const CONTRASTS: string[][][] = `
   rise rose risen grow grew grown growth increase up gain climb raise jump surge soar improve higher | fall fell fallen drop decrease down decline shrink shrank sink sank reduce lower plunge cut worsen
   more most over above maximum greater | less least fewer under below minimum
   before earlier early prior ago last previous | after later late next following
@@ -42,7 +42,8 @@ const CONTRASTS = `
 `
   .trim()
   .split("\n")
-  .map((line) => line.split("|").map((pole) => plainWords(pole).map(stemmer)));
+  .map((line) => line.split("|").map(plainWords));
+const CONTRASTING_STEMS = CONTRASTS.map((poles) => poles.map((pole) => pole.map(stemmer)));
 
 const REVERSING_PREFIX = /^(?:un|dis|de|non|in|im|ir|il|mis)(.{4,})$/;
 
@@ -61,5 +62,5 @@ export function altersDirection(source: string, candidate: string): boolean {
     const [was, is] = [before, after].map((words) => poles.map((pole) => pole.some((word) => words.has(word))));
     return was.includes(true) && is.some((taken, pole) => taken && !was[pole]);
   };
-  return CONTRASTS.some(contradicts) || reverses(before, after) || reverses(after, before);
+  return CONTRASTING_STEMS.some(contradicts) || reverses(before, after) || reverses(after, before);
 }

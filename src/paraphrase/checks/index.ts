@@ -57,7 +57,7 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
   [
     "content",
     "it changes too many of the words that carry the meaning",
-    (candidate, standard) => candidate.meaning === null && inEnglish(strays)(candidate, standard),
+    (candidate, standard) => standard.meaningThreshold === null && inEnglish(strays)(candidate, standard),
   ],
   [
     "meaning",

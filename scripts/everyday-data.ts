@@ -1,0 +1,124 @@
+// Makes the pairs for scsved-t5 and for its judge: tsx scripts/everyday-data.ts DATA OUT [TEST_FILE...]
+// DATA holds the open corpora. No sentence of a TEST_FILE, which is JSON Lines of any shape, is trained on.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { readCorpus } from "../src/data/read.js";
+import { altersDirection } from "../src/paraphrase/checks/direction.js";
+import { altersNegation, altersPersons, altersQuantities } from "../src/paraphrase/checks/facts.js";
+import { padsSource } from "../src/paraphrase/checks/wording.js";
+import { jsonLines, linesOf, readText, writeSafely } from "../src/system/files.js";
+import { packagePath } from "../src/system/paths.js";
+import { Random } from "../src/tensor/random.js";
+import { changeBetween } from "../src/text/change.js";
+import { joinTokens, plainForm, plainWords } from "../src/text/words.js";
+import { Spoiler } from "./negatives.js";
+import { openPairs } from "./open-pairs.js";
+
+interface Written {
+  sentences: string[];
+  negative: string;
+}
+type Row = { source: string; target: string; label?: 0 | 1 };
+
+const HELD_OUT_GROUPS = 200;
+const HELD_OUT_PAWS = 400;
+/** The most pairs from each open corpus. Their sentences are short and alike, and must not outweigh the rest. */
+const QUOTAS = { tatoeba: 12_000, clinc150: 4000, coco: 500, paws: 1000 };
+const NAMES = "Amir Bea Carlos Dana Emeka Farah Goran Hana Ivan Jun Kofi Lena Mateo Nadia Omar Priya".split(" ");
+
+const [data, out, ...testFiles] = process.argv.slice(2);
+if (!out) throw new Error("Usage: tsx scripts/everyday-data.ts DATA OUT [TEST_FILE...]");
+const random = new Random("everyday data");
+
+async function rowsOf<Shape>(paths: string[]): Promise<Shape[]> {
+  return (await Promise.all(paths.map(readText))).flatMap(linesOf).map((line) => JSON.parse(line));
+}
+
+const tested = new Set(
+  (await rowsOf<object>(testFiles)).flatMap((row) => Object.values(row).flat().map(String).map(plainForm)),
+);
+const untested = (sentences: string[]): boolean => !sentences.some((sentence) => tested.has(plainForm(sentence)));
+
+function rewords([first, second]: string[], leastChange: number): boolean {
+  return changeBetween(first, second) >= leastChange && !padsSource(first, second) && !padsSource(second, first);
+}
+
+/** The open corpora were paired by programs, and some of their pairs shift the meaning. */
+function isSound([first, second]: string[]): boolean {
+  return ![altersNegation, altersQuantities, altersPersons, altersDirection].some((alters) => alters(first, second));
+}
+
+function renamed(pair: string[]): string[] {
+  const [one, other] = random.shuffled(NAMES);
+  return pair.map((sentence) => sentence.replace(/\bTom\b/g, one).replace(/\bMary\b/g, other));
+}
+
+const files = readdirSync(packagePath("data")).filter((file) => file.endsWith(".jsonl"));
+const groups = await rowsOf<Written>(files.map((file) => packagePath("data", file)));
+const written = random.shuffled(groups.filter(({ sentences, negative }) => untested([...sentences, negative])));
+const open = Object.entries(await openPairs(data, random)).flatMap(([name, all]) => {
+  const usable = all.filter(
+    (pair) => plainWords(pair[0]).length >= 5 && untested(pair) && rewords(pair, 0.3) && isSound(pair),
+  );
+  const taken = random.shuffled(usable).slice(0, QUOTAS[name as keyof typeof QUOTAS]);
+  console.error(`${name}: ${taken.length} pairs`);
+  return taken.map(renamed).map(([source, target]): Row => ({ source, target }));
+});
+const paws = (await readCorpus(join(data, "paws", "train.jsonl.gz"), console.error, { labelled: true }))
+  .filter(({ sentences }) => untested(sentences))
+  .map(({ sentences, different }): Row => {
+    const [source, target] = sentences.map((sentence) => joinTokens(sentence.split(" ")));
+    return { source, target, label: different ? 0 : 1 };
+  });
+
+function pairsIn({ sentences }: Written): Row[] {
+  const pairs = sentences.flatMap((first, index) => sentences.slice(index + 1).map((second) => [first, second]));
+  return pairs.filter((pair) => rewords(pair, 0.2)).map(([source, target]) => ({ source, target }));
+}
+
+const spoiler = new Spoiler(
+  written.map(({ sentences }) => sentences[0]),
+  random,
+);
+
+/** A true pair, and the same with its target spoiled, so that only the fault tells them apart. */
+function contrasted({ source, target }: Row): Row[] {
+  const spoiled = spoiler.spoil(target);
+  return spoiled
+    ? [
+        { source, target, label: 1 },
+        { source, target: spoiled, label: 0 },
+      ]
+    : [];
+}
+
+function labelledIn({ sentences: [source, ...others], negative }: Written): Row[] {
+  const [first, second] = random.shuffled(others);
+  return [
+    { source, target: first, label: 1 },
+    { source, target: negative, label: 0 },
+    ...contrasted({ source, target: second }),
+  ];
+}
+
+const [held, learned] = [written.slice(0, HELD_OUT_GROUPS), written.slice(HELD_OUT_GROUPS)];
+// A sentence of PAWS recurs, reordered, in several pairs. Sorting by its words keeps those on one side of the cut.
+const bagOf = ({ source }: Row): string => plainWords(source).sort().reverse().join(" ");
+const sortedPaws = paws.toSorted((a, b) => bagOf(a).localeCompare(bagOf(b), "en"));
+const sets: Record<string, Row[]> = {
+  train: [...learned.flatMap(pairsIn), ...open],
+  valid: held.flatMap(({ sentences: [source, ...others] }) => others.map((target) => ({ source, target }))),
+  "judge-train": [
+    ...learned.flatMap(labelledIn),
+    ...random.shuffled(open).slice(0, 2000).flatMap(contrasted),
+    ...sortedPaws.slice(HELD_OUT_PAWS),
+  ],
+  "judge-valid": [...held.flatMap(labelledIn), ...sortedPaws.slice(0, HELD_OUT_PAWS)],
+};
+console.error(
+  `model-written: ${written.length} groups, and ${groups.length - written.length} left out as test sentences`,
+);
+for (const [name, rows] of Object.entries(sets)) {
+  await writeSafely(join(out, `${name}.jsonl`), jsonLines(random.shuffled(rows)));
+  console.error(`${name}: ${rows.length} rows`);
+}

@@ -1,0 +1,106 @@
+import type { KeysAndValues } from "../../nn/attention.js";
+import { Embedding, OutputLayer, RmsNorm, type Shortlist } from "../../nn/layers.js";
+import { complement, hiding, presence } from "../../nn/masks.js";
+import { RelativeBias } from "../../nn/relative-bias.js";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
+import type { ParameterTree } from "../../tensor/parameters.js";
+import type { Sizes } from "../model.js";
+import { DecoderLayer, EncoderLayer, type T5Shape } from "./layers.js";
+
+/** What the source offers to each decoder layer, and the bias [rows, 1, 1, length] that hides its padding. */
+export type Memory = { offers: KeysAndValues[]; bias: Tensor };
+/** What the tokens so far offer to each layer, and their places [rows, length]. */
+export type Cache = { offers: KeysAndValues[]; places: Tensor };
+
+function paddingBias(tokens: Tensor): Tensor {
+  return hiding(complement(presence(tokens)))
+    .unsqueeze(1)
+    .unsqueeze(1);
+}
+
+/** Raffel et al. (2020). Its lowest `frozenLayers` encoder layers never learn, so that other heads can share them. */
+export class T5 {
+  readonly words: Embedding;
+  private readonly ops: Ops;
+  private readonly encoderBias: RelativeBias;
+  private readonly encoder: EncoderLayer[];
+  private readonly encoderNorm: RmsNorm;
+  private readonly decoderBias: RelativeBias;
+  private readonly decoder: DecoderLayer[];
+  private readonly decoderNorm: RmsNorm;
+  private readonly output: OutputLayer;
+
+  constructor(
+    private readonly tree: ParameterTree,
+    private readonly shape: T5Shape,
+    private readonly frozenLayers: number,
+    { vocabulary, positions }: Sizes,
+  ) {
+    const { width, heads } = shape;
+    const [encoder, decoder] = [tree.child("encoder"), tree.child("decoder")];
+    this.ops = tree.ops;
+    this.words = new Embedding(tree.child("words"), vocabulary, width, 1);
+    // The judge reads two sentences as one.
+    this.encoderBias = new RelativeBias(encoder.child("bias"), heads, 2 * positions, { causal: false });
+    this.encoder = Array.from({ length: shape.encoderLayers }, (_, at) => new EncoderLayer(encoder.child(at), shape));
+    this.encoderNorm = new RmsNorm(encoder.child("norm"), width);
+    this.decoderBias = new RelativeBias(decoder.child("bias"), heads, positions, { causal: true });
+    this.decoder = Array.from({ length: shape.decoderLayers }, (_, at) => new DecoderLayer(decoder.child(at), shape));
+    this.decoderNorm = new RmsNorm(decoder.child("norm"), width);
+    this.output = new OutputLayer(tree.child("output"), width, vocabulary, shape.tied ? this.words : undefined);
+  }
+
+  /** The parameters that learn. A frozen output layer also keeps the words that a small corpus lacks writable. */
+  learning(): Tensor[] {
+    const { tree, frozenLayers } = this;
+    if (frozenLayers === 0) return tree.tensors();
+    const layers = this.encoder.slice(0, frozenLayers).map((layer) => layer.tree);
+    const frozen = [tree.child("words"), tree.child("output"), tree.child("encoder").child("bias"), ...layers];
+    const still = new Set(frozen.flatMap((part) => part.tensors()));
+    return tree.tensors().filter((tensor) => !still.has(tensor));
+  }
+
+  /** Runs tokens [rows, length] at `places` through the frozen layers. Later layers need the same `bias`. */
+  frozenStates(tokens: Tensor, places: Tensor): { states: Tensor; bias: Tensor } {
+    const bias = this.encoderBias.between(places, places).add(paddingBias(tokens));
+    const states = this.encoder
+      .slice(0, this.frozenLayers)
+      .reduce((input, layer) => layer.forward(input, bias, noDropout), this.words.forward(tokens));
+    return { states, bias };
+  }
+
+  encode(source: Tensor, dropout: Dropout): Memory {
+    const tokens = source.slice(1, 1); // T5's sources have no start marker.
+    const { states, bias } = this.frozenStates(tokens, this.ops.positions(tokens));
+    const top = this.encoder
+      .slice(this.frozenLayers)
+      .reduce((input, layer) => layer.forward(input, bias, dropout), states);
+    const encoded = this.encoderNorm.forward(top);
+    return { offers: this.decoder.map(({ cross }) => cross.offer(encoded)), bias: paddingBias(tokens) };
+  }
+
+  /** Reads `embedded` [rows, length, width] at `places`, after what the cache holds. */
+  decode(
+    memory: Memory,
+    cache: Cache | undefined,
+    embedded: Tensor,
+    places: Tensor,
+    dropout: Dropout,
+  ): { states: Tensor; cache: Cache } {
+    const all = cache ? this.ops.concat([cache.places, places], 1) : places;
+    const pastBias = this.decoderBias.between(places, all);
+    let states = embedded;
+    const offers = this.decoder.map((layer, at) => {
+      const sight = { past: cache?.offers[at], pastBias, source: memory.offers[at], sourceBias: memory.bias };
+      const next = layer.forward(states, sight, dropout);
+      states = next.states;
+      return next.past;
+    });
+    return { states, cache: { offers, places: all } };
+  }
+
+  logits(states: Tensor, shortlist?: Shortlist): Tensor {
+    const normed = this.decoderNorm.forward(states);
+    return this.output.forward(this.shape.tied ? normed.mul(this.shape.width ** -0.5) : normed, shortlist);
+  }
+}
