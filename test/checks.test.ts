@@ -3,7 +3,8 @@ import { faultOf } from "../src/paraphrase/checks/index.js";
 import { findSpans } from "../src/text/spans.js";
 
 function reasonFor(source, text, meaning = 0.9) {
-  const standard = { source, spans: findSpans(source, { english: true }), english: true, meaningThreshold: 0.5 };
+  const meaningThreshold = meaning === null ? null : 0.5;
+  const standard = { source, spans: findSpans(source, { english: true }), english: true, meaningThreshold };
   return faultOf({ text, meaning, finished: true }, standard)?.reason;
 }
 

@@ -72,7 +72,8 @@ describe("each loss equals its formula", async () => {
     "loss.sentenceLevelWeight": 0.7,
   });
   const { table } = model.seq2seq.words;
-  const encodings = (encoder) => Object.values(batchOf(pairs)).map((tokens) => rowsOf(encoder.ofTokens(table, tokens)));
+  const encodings = (encoder) =>
+    ["source", "target"].map((side) => rowsOf(encoder.ofTokens(table, batchOf(pairs)[side])));
 
   test("the adversary's, and fooling it", () =>
     engine.scope(() => {

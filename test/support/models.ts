@@ -35,6 +35,7 @@ const SHRUNK = {
   },
   scsved: {
     "model.wordWidth": 24,
+    "model.wordScale": 5,
     "model.semantic.width": 16,
     "model.syntactic.width": 8,
   },
