@@ -9,13 +9,18 @@ const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 
 /** Runs npm unless `stamp` is newer than all the inputs. Standard output is left to the results. */
 function make(stamp, inputs, command) {
   if (inputs.every((input) => changed(input) < changed(stamp))) return;
-  // Without the variable, onnxruntime-node's installer downloads CUDA libraries that we never use.
-  const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: "skip" };
-  const { status } = spawnSync(`npm ${command}`, { shell: true, env, stdio: ["ignore", 2, 2] });
+  const { status } = spawnSync(`npm ${command}`, { shell: true, stdio: ["ignore", 2, 2] });
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, "");
 }
 
-const sources = readdirSync("src", { recursive: true }).map((file) => join("src", file));
-make("node_modules/.installed", ["package-lock.json"], "ci --include=dev --no-audit --no-fund");
-make("dist/.built", ["package-lock.json", "tsconfig.json", "tsconfig.build.json", ...sources], "run --silent build");
+const sources = ["src", "web"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+);
+// No package needs its install script, and that of onnxruntime-node downloads CUDA libraries that we never use.
+make("node_modules/.installed", ["package-lock.json"], "ci --include=dev --ignore-scripts --no-audit --no-fund");
+make(
+  "dist/.built",
+  ["package-lock.json", "tsconfig.json", "tsconfig.build.json", "scripts/bundle.mjs", ...sources],
+  "run --silent build",
+);

@@ -2,10 +2,12 @@
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../errors.js";
 import { VERSION } from "../system/version.js";
+import { augmentCommand } from "./augment.js";
 import { regroupCommand, splitCommand } from "./corpora.js";
 import { evaluateCommand } from "./evaluate.js";
 import { exportCommand, infoCommand } from "./models.js";
 import { paraphraseCommand } from "./paraphrase.js";
+import { playgroundCommand, serveCommand } from "./serve.js";
 import { setupCommand } from "./setup.js";
 import { notify } from "./terminal.js";
 import { trainCommand } from "./train.js";
@@ -23,6 +25,9 @@ const program = new Command("otherwords")
   .addCommand(paraphraseCommand().exitOverride(), { isDefault: true });
 // Each command imports its heavy parts when it runs, so that paraphrasing starts fast.
 for (const command of [
+  augmentCommand,
+  serveCommand,
+  playgroundCommand,
   trainCommand,
   evaluateCommand,
   regroupCommand,

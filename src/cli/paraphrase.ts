@@ -1,16 +1,9 @@
-import { Command, Option } from "commander";
-import { LARGEST_COUNT, type ParaphraseOptions } from "../paraphrase/options.js";
-import { Paraphraser } from "../paraphrase/paraphraser.js";
+import { Command } from "commander";
+import { Paraphraser } from "../paraphrase/node.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
-import { withSearchOptions } from "./search-options.js";
+import { type ParaphraseFlags, withParaphraseOptions } from "./paraphrase-options.js";
 import { standardInput } from "./standard-input.js";
-import { notify, print, wholeNumber } from "./terminal.js";
-
-interface Flags extends ParaphraseOptions {
-  model?: string;
-  device: "cpu" | "cuda";
-  json?: boolean;
-}
+import { notify, print } from "./terminal.js";
 
 async function show(
   { paraphrases, shortfall, warnings, rejected = [] }: ParaphraseResult,
@@ -21,7 +14,7 @@ async function show(
   for (const { message } of shortfall ? [...warnings, shortfall] : warnings) notify(label + message);
 }
 
-async function run(texts: string[], { model, device, json, ...options }: Flags): Promise<void> {
+async function run(texts: string[], { model, device, json, ...options }: ParaphraseFlags): Promise<void> {
   const paraphraser = await Paraphraser.load(model, { device, notify });
   try {
     if (texts.length === 0 && process.stdin.isTTY) notify("Type a sentence and press Enter. Ctrl-D ends.");
@@ -42,19 +35,6 @@ async function run(texts: string[], { model, device, json, ...options }: Flags):
 export function paraphraseCommand(): Command {
   const command = new Command("paraphrase")
     .description("say each text in other words (the default command)")
-    .argument("[text...]", "each in quotes; without any, one a line from standard input")
-    .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
-    .option("--model <dir>", "a model folder (default: the bundled model)")
-    .option("--keep <phrase>", "a phrase that must not change; repeatable", (phrase, kept: string[] = []) => [
-      ...kept,
-      phrase,
-    ])
-    .addOption(
-      new Option("--change <amount>", "how much to reword").choices(["low", "medium", "high"]).default("medium"),
-    );
-  return withSearchOptions(command)
-    .option("--raw", "the model's output, unchecked")
-    .option("--explain", "also list the rejected candidates, with reasons")
-    .option("--json", "one line of JSON for each text")
-    .action(run);
+    .argument("[text...]", "each in quotes; without any, one a line from standard input");
+  return withParaphraseOptions(command).option("--json", "one line of JSON for each text").action(run);
 }

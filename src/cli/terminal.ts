@@ -32,6 +32,10 @@ export function realNumber(least: number, most: number): (text: string) => numbe
   };
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function deviceOption(): Option {
   return new Option("--device <device>", "where to compute").choices(["cpu", "cuda"]).default("cpu");
 }

@@ -57,18 +57,21 @@ export class Generator {
   ) {}
 
   /** `count` draws for each text, keyed by the seed and the text. A beam gives a draw several candidates. */
-  async draw(
-    texts: string[],
-    count: number,
-    { seed, firstDraw = 0, ...options }: SearchSettings & GenerateOptions & { firstDraw?: number },
-  ): Promise<Candidate[][][]> {
-    // Without a latent or sampling, every draw would be the same.
-    const distinct = this.network.noiseWidth > 0 || options.decoder === "sample" ? count : 1;
-    const draws = texts.flatMap((text) =>
-      Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, firstDraw + draw] })),
-    );
+  async draw(texts: string[], count: number, options: SearchSettings & GenerateOptions): Promise<Candidate[][][]> {
+    const draws = texts.flatMap((text) => this.drawsOf(text, count, options));
     const found = await this.generate(draws, options);
+    const distinct = draws.length / texts.length;
     return texts.map((_, row) => Array.from({ length: count }, (_, draw) => found[row * distinct + (draw % distinct)]));
+  }
+
+  /** Without a latent or sampling every draw would be the same, so there is only one. */
+  drawsOf(
+    text: string,
+    count: number,
+    { seed, decoder, firstDraw = 0 }: SearchSettings & { firstDraw?: number },
+  ): Draw[] {
+    const distinct = this.network.noiseWidth > 0 || decoder === "sample" ? count : 1;
+    return Array.from({ length: distinct }, (_, draw) => ({ text, key: [seed, text, firstDraw + draw] }));
   }
 
   /** The candidates of each draw, best first. A source past the model's limit is cut to it. */

@@ -1,8 +1,17 @@
 import { z } from "zod";
 import { searchSettings } from "../decode/generator.js";
+import { InputError } from "../errors.js";
+import type { Notice } from "./result.js";
 
 export const LARGEST_COUNT = 100;
 export const LONGEST_TEXT = 100_000;
+
+export function checkText(text: unknown): void {
+  if (typeof text !== "string") throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
+  if (text.length > LONGEST_TEXT) {
+    throw new InputError(`The text has ${text.length} characters, and the limit is ${LONGEST_TEXT}.`);
+  }
+}
 
 export interface ParaphraseOptions {
   /** How many paraphrases to return, up to 100. Default 3. */
@@ -24,7 +33,8 @@ export interface ParaphraseOptions {
   signal?: AbortSignal;
 }
 
-export const paraphraseOptions = z.strictObject({
+/** The options that are plain data, and so can cross to a worker. */
+export const paraphraseSettings = z.strictObject({
   ...searchSettings,
   decoder: searchSettings.decoder.unwrap().optional(),
   count: z.int().min(1).max(LARGEST_COUNT).default(3),
@@ -32,6 +42,20 @@ export const paraphraseOptions = z.strictObject({
   change: z.enum(["low", "medium", "high"]).default("medium"),
   raw: z.boolean().default(false),
   explain: z.boolean().default(false),
-  signal: z.instanceof(AbortSignal).optional(),
 });
-export type ParaphraseSettings = z.infer<typeof paraphraseOptions>;
+export type ParaphraseSettings = z.infer<typeof paraphraseSettings>;
+
+export const paraphraseOptions = paraphraseSettings.extend({ signal: z.instanceof(AbortSignal).optional() });
+
+/** One text of a batch. */
+export interface Request {
+  text: string;
+  settings: ParaphraseSettings;
+  /** Whether every line break in it merely wraps a paragraph, as in Markdown. */
+  wrapped?: boolean;
+  /** A check of the caller's own, on the whole text. */
+  veto?: (paraphrase: string) => Notice | undefined;
+}
+
+/** A model's graphs are built at their first use. This uses them all, so that no user's request has to. */
+export const WARM_UP: Request = { text: "Is it ready?", settings: paraphraseSettings.parse({ count: 1, raw: true }) };

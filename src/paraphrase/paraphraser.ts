@@ -1,20 +1,15 @@
 import { InputError, parseStrictly } from "../errors.js";
-import { BUNDLED_MODEL } from "../store/folder.js";
 import type { Manifest } from "../store/manifest.js";
 import type { OpenModel } from "../store/open.js";
-import { openFolder } from "../store/open-folder.js";
 import { inBatches } from "./batching.js";
-import { type ParaphraseOptions, type ParaphraseSettings, paraphraseOptions } from "./options.js";
-import { checkText, paraphraseBatch } from "./pipeline.js";
+import { checkText, type ParaphraseOptions, paraphraseOptions, type Request } from "./options.js";
 import type { ParaphraseResult } from "./result.js";
 
-const TEXTS_PER_BATCH = 32;
+export const TEXTS_PER_BATCH = 32;
 
-export interface LoadOptions {
-  /** `cuda` generates with libtorch, which it sets up first. Default `cpu`, which needs no set-up. */
-  device?: "cpu" | "cuda";
-  /** Receives notices, a line each. By default they go to `console.warn`. */
-  notify?: (message: string) => void;
+/** Whatever does the work: a model on this thread, or a worker. */
+export interface Backend extends Pick<OpenModel, "manifest" | "dispose"> {
+  run(requests: Request[], signal?: AbortSignal): Promise<ParaphraseResult[]>;
 }
 
 async function* checked(texts: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
@@ -24,27 +19,20 @@ async function* checked(texts: Iterable<string> | AsyncIterable<string>): AsyncG
   }
 }
 
-/** Says the same in other words. */
-export class Paraphraser {
+/** Says the same in other words. Each platform has a subclass that knows how to load a model. */
+export abstract class BaseParaphraser {
   private readonly running = new Set<Promise<unknown>>();
   private disposed = false;
 
-  private constructor(private readonly model: OpenModel) {}
-
-  /** Opens a model folder, or by default the bundled model. */
-  static async load(folder: string = BUNDLED_MODEL, options: LoadOptions = {}): Promise<Paraphraser> {
-    return new Paraphraser(
-      await openFolder(folder, { device: options.device, notify: options.notify ?? console.warn }),
-    );
-  }
+  protected constructor(private readonly backend: Backend) {}
 
   get manifest(): Manifest {
-    return this.model.manifest;
+    return this.backend.manifest;
   }
 
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
     checkText(text);
-    const [result] = await this.run([text], parseStrictly(paraphraseOptions, options, "Wrong options"));
+    const [result] = await this.runner(options)([text]);
     return result;
   }
 
@@ -55,22 +43,28 @@ export class Paraphraser {
   ): AsyncGenerator<ParaphraseResult> {
     if (typeof texts === "string")
       throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
-    const settings = parseStrictly(paraphraseOptions, options, "Wrong options");
-    for await (const batch of inBatches(checked(texts), TEXTS_PER_BATCH)) yield* await this.run(batch, settings);
+    const run = this.runner(options);
+    for await (const batch of inBatches(checked(texts), TEXTS_PER_BATCH)) yield* await run(batch);
   }
 
   /** Frees the model, once the calls under way have ended. */
   async dispose(): Promise<void> {
     this.disposed = true;
     await Promise.allSettled(this.running);
-    await this.model.dispose();
+    await this.backend.dispose();
   }
 
-  private async run(texts: string[], settings: ParaphraseSettings): Promise<ParaphraseResult[]> {
-    if (this.disposed) throw new Error("This Paraphraser has been disposed of.");
-    settings.signal?.throwIfAborted();
-    const work = paraphraseBatch(this.model, texts, settings);
-    this.running.add(work);
-    return work.finally(() => this.running.delete(work));
+  private runner(options: ParaphraseOptions): (texts: string[]) => Promise<ParaphraseResult[]> {
+    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
+    return async (texts) => {
+      if (this.disposed) throw new Error("This Paraphraser has been disposed of.");
+      signal?.throwIfAborted();
+      const work = this.backend.run(
+        texts.map((text) => ({ text, settings })),
+        signal,
+      );
+      this.running.add(work);
+      return work.finally(() => this.running.delete(work));
+    };
   }
 }

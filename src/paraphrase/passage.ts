@@ -6,6 +6,7 @@ import { replaceSpans, type Span } from "../text/spans.js";
 import { UNKNOWN } from "../text/tokens.js";
 import { plainWords } from "../text/words.js";
 import type { Standard } from "./checks/index.js";
+import type { Request } from "./options.js";
 import type { Notice } from "./result.js";
 
 /** A sentence with more words than this is reworded clause by clause, where it has clauses. */
@@ -23,13 +24,19 @@ export class Passage {
   private readonly masked: MaskedText;
 
   constructor(
-    input: string,
+    { text: input, veto }: Pick<Request, "text" | "veto">,
     readonly segment: Segment,
     { manifest }: OpenModel,
   ) {
     const source = input.slice(segment.start, segment.end);
     const english = manifest.language === "en";
-    this.standard = { source, spans: segment.spans, english, meaningThreshold: manifest.meaningThreshold };
+    this.standard = {
+      source,
+      spans: segment.spans,
+      english,
+      meaningThreshold: manifest.meaningThreshold,
+      veto: veto && ((candidate) => veto(input.slice(0, segment.start) + candidate + input.slice(segment.end))),
+    };
     this.masked = new MaskedText(source, segment.spans, manifest.sentinels);
     const text = this.masked.text.replace(CURLY_APOSTROPHE, "'");
     // Models learn from whole sentences, so a clause or a query is dressed as one, and undressed after.
@@ -54,7 +61,7 @@ export class Passage {
   }
 }
 
-export function passagesOf(input: string, keep: string[], model: OpenModel): Passage[] {
+export function passagesOf({ text: input, settings, wrapped, veto }: Request, model: OpenModel): Passage[] {
   const { generator, manifest } = model;
   const isLong = (sentence: string, spans: Span[]): boolean => {
     const { text } = new MaskedText(sentence, spans, manifest.sentinels);
@@ -63,9 +70,10 @@ export function passagesOf(input: string, keep: string[], model: OpenModel): Pas
   // A symbol that the vocabulary lacks would be dropped in silence, unless a sentinel carries it.
   const symbols = manifest.sentinels.length > 0 ? [...new Set(input.match(/[^\p{L}\p{N}\p{M}\s\p{Cc}]/gu))] : [];
   const unknown = symbols.filter((symbol) => generator.tokenizer.encode(symbol).includes(UNKNOWN));
-  return segmentsOf(input, { keep: [...keep, ...unknown], english: manifest.language === "en" }, isLong).map(
-    (segment) => new Passage(input, segment, model),
-  );
+  const keep = [...settings.keep, ...unknown];
+  const segments = segmentsOf(input, { keep, wrapped, english: manifest.language === "en" }, isLong);
+  // A veto reads the whole text, of which one passage among several knows too little.
+  return segments.map((segment) => new Passage({ text: input, veto: segments[1] ? undefined : veto }, segment, model));
 }
 
 /** Why a passage cannot be reworded, if it cannot. */

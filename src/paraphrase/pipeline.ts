@@ -1,10 +1,10 @@
-import type { Candidate } from "../decode/generator.js";
-import { InputError } from "../errors.js";
+import type { Candidate, Draw } from "../decode/generator.js";
 import type { OpenModel } from "../store/open.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
 import { faultOf, type JudgedCandidate } from "./checks/index.js";
-import { LONGEST_TEXT, type ParaphraseSettings } from "./options.js";
+import type { Request } from "./options.js";
+import type { Backend } from "./paraphraser.js";
 import { declined, type Passage, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
 import { select } from "./select.js";
@@ -15,30 +15,20 @@ const DRAWS_PER_RESULT = 6;
 const ROUNDS = 3;
 
 interface Work extends Outcome {
+  settings: Request["settings"];
   /** `output` is the text as the model wrote it, with its sentinels. */
   candidates: (JudgedCandidate & { output: string })[];
   /** By output. */
   meanings: Map<string, number>;
 }
 
-export function checkText(text: unknown): void {
-  if (typeof text !== "string") throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
-  if (text.length > LONGEST_TEXT) {
-    throw new InputError(`The text has ${text.length} characters, and the limit is ${LONGEST_TEXT}.`);
-  }
-}
-
 /** Gives the candidates their `meaning`. The judge is slow, so it sees a text once, and only if the rules pass it. */
-async function judge(
-  { generator, manifest }: OpenModel,
-  works: Work[],
-  { raw, explain }: ParaphraseSettings,
-): Promise<void> {
+async function judge({ generator, manifest }: OpenModel, works: Work[]): Promise<void> {
   if (manifest.meaningThreshold === null) return;
-  const waiting = works.flatMap(({ passage, candidates, meanings }) => {
+  const waiting = works.flatMap(({ passage, candidates, meanings, settings }) => {
     const unjudged = new Map(candidates.filter(({ output }) => !meanings.has(output)).map((one) => [one.output, one]));
     return [...unjudged.values()]
-      .filter((candidate) => raw || explain || !faultOf(candidate, passage.standard))
+      .filter((candidate) => settings.raw || settings.explain || !faultOf(candidate, passage.standard))
       .map(({ output }) => ({ prompt: passage.prompt, output, meanings }));
   });
   const verdicts = await generator.judge(waiting.map(({ prompt, output }) => [prompt, output]));
@@ -59,47 +49,71 @@ function finished(candidate: Candidate, passage: Passage): Work["candidates"][nu
   };
 }
 
-async function drawRound(model: OpenModel, works: Work[], round: number, settings: ParaphraseSettings): Promise<void> {
-  const { generator } = model;
-  const { count, raw, seed, beam, signal } = settings;
-  const decoder = settings.decoder ?? (generator.network.noiseWidth > 0 ? "greedy" : "sample");
-  const draws = raw ? count : count * DRAWS_PER_RESULT;
-  const prompts = works.map(({ passage }) => passage.prompt);
-  const drawn = await generator.draw(prompts, draws, { seed, decoder, beam, signal, firstDraw: round * draws });
-  for (const [index, work] of works.entries()) {
-    const fresh = raw ? drawn[index].map(([best]) => best) : drawn[index].flat();
-    work.candidates = work.candidates.concat(fresh.map((candidate) => finished(candidate, work.passage)));
-  }
-  await judge(model, works, settings);
-  for (const work of works) {
-    Object.assign(work, raw ? { chosen: work.candidates } : select(work.candidates, work.passage.standard, settings));
+/** Works that ask for the same search are decoded together, whatever their other settings. */
+async function draw({ generator }: OpenModel, works: Work[], round: number, signal?: AbortSignal): Promise<void> {
+  const searchOf = ({ settings: { decoder, beam } }: Work) => ({
+    decoder: decoder ?? (generator.network.noiseWidth > 0 ? ("greedy" as const) : ("sample" as const)),
+    beam,
+  });
+  const keyOf = (work: Work): string => JSON.stringify(searchOf(work));
+  for (const key of new Set(works.map(keyOf))) {
+    const alike = works.filter((work) => keyOf(work) === key);
+    const search = searchOf(alike[0]);
+    const draws = alike.flatMap((work) => {
+      const { count, raw, seed } = work.settings;
+      const wanted = raw ? count : count * DRAWS_PER_RESULT;
+      return generator
+        .drawsOf(work.passage.prompt, wanted, { ...search, seed, firstDraw: round * wanted })
+        .map((one): Draw & { work: Work } => ({ ...one, work }));
+    });
+    for (const [index, found] of (await generator.generate(draws, { ...search, signal })).entries()) {
+      const { candidates, passage, settings } = draws[index].work;
+      candidates.push(...(settings.raw ? found.slice(0, 1) : found).map((one) => finished(one, passage)));
+    }
   }
 }
 
+async function worksOf(request: Request, model: OpenModel): Promise<Work[]> {
+  const works: Work[] = [];
+  for (const passage of passagesOf(request, model)) {
+    works.push({
+      passage,
+      settings: request.settings,
+      declined: await declined(passage, model),
+      candidates: [],
+      meanings: new Map(),
+      chosen: [],
+      rejected: [],
+    });
+  }
+  return works;
+}
+
 /** Splits, draws, checks, ranks and rejoins a batch of texts. No text's result depends on the others. */
-export async function paraphraseBatch(
+async function paraphraseBatch(
   model: OpenModel,
-  sources: string[],
-  settings: ParaphraseSettings,
+  requests: Request[],
+  signal?: AbortSignal,
 ): Promise<ParaphraseResult[]> {
   const inputs: Work[][] = [];
-  for (const source of sources) {
-    const works: Work[] = [];
-    for (const passage of passagesOf(source, settings.keep, model)) {
-      works.push({
-        passage,
-        declined: await declined(passage, model),
-        candidates: [],
-        meanings: new Map(),
-        chosen: [],
-        rejected: [],
-      });
-    }
-    inputs.push(works);
-  }
+  for (const request of requests) inputs.push(await worksOf(request, model));
   for (let round = 0; round < ROUNDS; round++) {
-    const short = inputs.flat().filter((work) => !work.declined && work.chosen.length < settings.count);
-    await drawRound(model, short, round, settings);
+    const short = inputs
+      .flat()
+      .filter(({ declined, chosen, settings }) => !declined && chosen.length < settings.count)
+      .filter(({ settings }) => round === 0 || !settings.raw);
+    await draw(model, short, round, signal);
+    await judge(model, short);
+    for (const work of short) {
+      const { candidates, passage, settings } = work;
+      Object.assign(work, settings.raw ? { chosen: candidates } : select(candidates, passage.standard, settings));
+    }
   }
-  return sources.map((source, index) => assemble(source, inputs[index], settings));
+  return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
+}
+
+/** The pipeline on this thread. */
+export function backendOf(model: OpenModel): Backend {
+  const { manifest, dispose } = model;
+  return { manifest, dispose, run: (requests, signal) => paraphraseBatch(model, requests, signal) };
 }

@@ -17,11 +17,20 @@ const ABBREVIATION = /\b(?:vs|etc|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
 const CLAUSE_JOINT = /[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:but|so|yet|because|although|while|then) /g;
 const LEAST_CLAUSE_WORDS = 4;
 
-/** Runs of prose. A line that goes on in lower case after an unfinished one is the same run, wrapped. */
-function proseRuns(text: string): [start: number, end: number][] {
-  const runs: [number, number][] = [];
+interface Line {
+  start: number;
+  end: number;
+  /** Its words, without the marks before them. */
+  body: string;
+  /** Whether nothing in the layout parts it from the line above. */
+  follows: boolean;
+}
+
+/** The lines that are neither blank, nor code, nor a table's. */
+function proseLines(text: string): Line[] {
+  const lines: Line[] = [];
   let fence: string | undefined;
-  let unfinished = false;
+  let open = false;
   for (const { 0: line, index } of text.matchAll(/^.*$/gm)) {
     // Between the two characters of CRLF there is an empty match that is no line.
     if (text[index] === "\n" && text[index - 1] === "\r") continue;
@@ -29,25 +38,44 @@ function proseRuns(text: string): [start: number, end: number][] {
     const fenced = fence !== undefined || mark !== undefined;
     if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
     const prefix = LINE_PREFIX.exec(line)?.[0] ?? "";
-    const body = line.slice(prefix.length).trimEnd();
+    const body = line.slice(prefix.length).trimEnd().replace(/\\$/, "");
     const code = /^( {4}|\t)\s*$/.test(prefix) && /[;={}()]/.test(body);
-    if (fenced || code || body === "" || TABLE_ROW.test(line)) {
-      unfinished = false;
-      continue;
-    }
-    const end = index + prefix.length + body.length;
-    if (unfinished && prefix.trim() === "" && /^\p{Ll}/u.test(body)) runs[runs.length - 1][1] = end;
-    else runs.push([index + prefix.length, end]);
-    unfinished = body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && !prefix.includes("#");
+    const prose = !fenced && !code && body !== "" && !TABLE_ROW.test(line);
+    const start = index + prefix.length;
+    if (prose) lines.push({ start, end: start + body.length, body, follows: open && /^[\s>]*$/.test(prefix) });
+    // Two spaces or a backslash at the end are Markdown's hard break.
+    open = prose && !prefix.includes("#") && !/( {2}|\\)$/.test(line);
   }
-  return runs;
+  return lines;
+}
+
+/** Whether a line looks cut off by a margin, with the rest of its sentence below. */
+function runsInto({ body }: Line, next: Line): boolean {
+  const midSentence = /(,|\b(the|an?|of|to|in|at|by|from|with|and|or))$/.test(body) || /^\p{Ll}/u.test(next.body);
+  return next.follows && body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && midSentence;
+}
+
+/** Runs of prose. Unless all lines are known to be `wrapped`, only those that make whole sentences are joined. */
+function proseRuns(text: string, wrapped: boolean): [start: number, end: number][] {
+  const chains: Line[][] = [];
+  const lines = proseLines(text);
+  for (const [index, line] of lines.entries()) {
+    if (index > 0 && (wrapped ? line.follows : runsInto(lines[index - 1], line))) chains[chains.length - 1].push(line);
+    else chains.push([line]);
+  }
+  return chains.flatMap((chain): [number, number][] => {
+    const [first, last] = [chain[0], chain[chain.length - 1]];
+    // A list of unpunctuated utterances, one a line, is not a paragraph.
+    const whole = wrapped || (!/^\p{Ll}/u.test(first.body) && /[.!?:]/.test(last.body));
+    return whole ? [[first.start, last.end]] : chain.map(({ start, end }) => [start, end]);
+  });
 }
 
 /** The text with its spans blotted out at their own length, so that no boundary is found inside one. */
 function blotted(text: string, spans: Span[]): string {
   const blot = ({ text: span }: Span): string =>
     /[.!?]["”»'’]$/.test(span) ? `${"X".repeat(span.length - 2)}."` : "X".repeat(span.length);
-  return replaceSpans(text, spans, blot).replace(/\s/g, " ");
+  return replaceSpans(text, spans, blot).replace(/[\r\n][\s>]*|\s/g, (gap) => " ".repeat(gap.length));
 }
 
 const sentenceSegmenter = new Intl.Segmenter("en", { granularity: "sentence" });
@@ -81,10 +109,10 @@ function clausesOf(sentence: string, spans: Span[]): [number, number][] {
 /** Sentences, or clauses where `isLong` says that a sentence is. Code, tables and list marks are in none. */
 export function segmentsOf(
   text: string,
-  options: SpanOptions,
+  options: SpanOptions & { wrapped?: boolean },
   isLong: (sentence: string, spans: Span[]) => boolean,
 ): Segment[] {
-  return proseRuns(text).flatMap(([runStart, runEnd]) =>
+  return proseRuns(text, options.wrapped ?? false).flatMap(([runStart, runEnd]) =>
     sentencesOf(text.slice(runStart, runEnd), options).flatMap(([from, to]) => {
       // A quotation that stands alone is prose, and only its marks are layout.
       const quoted = Number(

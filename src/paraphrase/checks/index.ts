@@ -17,6 +17,8 @@ export interface Standard {
   /** Most checks know English only. */
   english: boolean;
   meaningThreshold: number | null;
+  /** The caller's own check. */
+  veto?: (candidate: string) => Notice | undefined;
 }
 
 type Test = (candidate: JudgedCandidate, standard: Standard) => boolean;
@@ -69,5 +71,5 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
 /** The first check that a candidate fails. */
 export function faultOf(candidate: JudgedCandidate, standard: Standard): Notice | undefined {
   const failed = CHECKS.find(([, , fails]) => fails(candidate, standard));
-  return failed && { reason: failed[0], message: failed[1] };
+  return failed ? { reason: failed[0], message: failed[1] } : standard.veto?.(candidate.text);
 }

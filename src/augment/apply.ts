@@ -1,0 +1,47 @@
+import { type ReadOptions, rewordsInPlace } from "../formats/document.js";
+import { faultAt } from "../formats/lines.js";
+import { openDocument } from "../formats/open.js";
+import { readAccepted } from "../formats/review.js";
+import { checkDistinct, writeSafely } from "../system/files.js";
+import { plainForm } from "../text/words.js";
+import type { Summary } from "./augment.js";
+import { placedBlocks } from "./survey.js";
+
+/** Merges the accepted rows of a review into the file that it was made from. It needs no model. */
+export async function applyReview(
+  file: string,
+  sheet: string,
+  options: ReadOptions & { out: string },
+): Promise<Summary> {
+  checkDistinct([file, sheet], [options.out, `${options.out}.partial`]);
+  const document = await openDocument(file, options);
+  const byRow = new Map<number, Awaited<ReturnType<typeof readAccepted>>>();
+  for (const proposal of await readAccepted(sheet)) {
+    if (!byRow.get(proposal.row)?.push(proposal)) byRow.set(proposal.row, [proposal]);
+  }
+  const summary: Summary = { rows: 0, additions: 0, shortfalls: {} };
+
+  async function* merged(): AsyncGenerator<Uint8Array> {
+    for await (const { example, row = 0, write } of placedBlocks(document)) {
+      const accepted = byRow.get(row) ?? [];
+      byRow.delete(row);
+      // A spreadsheet may respace a cell, but other words mean that the file has changed since the review.
+      const stale = accepted.find(({ source }) => plainForm(source) !== plainForm(example?.text ?? ""));
+      if (stale)
+        throw faultAt(sheet, stale.line, `its source is not row ${row} of ${file}, on line ${example?.line} there`);
+      if (rewordsInPlace(document) && accepted.length > 1)
+        throw faultAt(
+          sheet,
+          accepted[1].line,
+          `row ${row} is reworded in place, so accept only one of its paraphrases`,
+        );
+      const additions = [...new Set(accepted.map(({ paraphrase }) => paraphrase))];
+      summary.rows = Math.max(summary.rows, row);
+      summary.additions += additions.length;
+      yield Buffer.from(write(additions, row));
+    }
+    for (const [row, [{ line }]] of byRow) throw faultAt(sheet, line, `${file} has no row ${row}`);
+  }
+  await writeSafely(options.out, merged());
+  return summary;
+}

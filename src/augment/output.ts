@@ -1,0 +1,63 @@
+import { type FileHandle, mkdir, open, readFile, rename, rm, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { InputError } from "../errors.js";
+import { writeSafely } from "../system/files.js";
+
+/** A file that takes its name only when it is whole, and that a later run can go on with after a kill. */
+export class ResumableOutput<State> {
+  private constructor(
+    private readonly path: string,
+    private readonly file: FileHandle,
+    private readonly job: string,
+    private bytes: number,
+    /** As of the last `append`. */
+    readonly resumed: State | undefined,
+  ) {}
+
+  /** The files that stand beside the output while it is written. */
+  static workFiles(path: string): [partial: string, progress: string] {
+    return [`${path}.partial`, `${path}.progress`];
+  }
+
+  /** `job` sums up all that decides the content. With nothing to resume, it starts afresh. */
+  static async open<State>(path: string, job: string, resume: boolean): Promise<ResumableOutput<State>> {
+    const [partial, progress] = ResumableOutput.workFiles(path);
+    const saved = resume
+      ? await readFile(progress, "utf8")
+          .then(JSON.parse)
+          .catch(() => undefined)
+      : undefined;
+    if (saved && saved.job !== job) {
+      throw new InputError(
+        `${path} was begun with another input, model or options. Give the same again, or leave out --resume to start afresh.`,
+      );
+    }
+    const { size } = await stat(partial).catch(() => ({ size: -1 }));
+    const { bytes = 0, state } = saved && saved.bytes <= size ? saved : {};
+    await mkdir(dirname(path), { recursive: true });
+    if (!state) await rm(progress, { force: true });
+    const file = await open(partial, "a");
+    await file.truncate(bytes);
+    return new ResumableOutput(path, file, job, bytes, state);
+  }
+
+  /** The text reaches the disk before the progress that counts on it. */
+  async append(text: string, state: State): Promise<void> {
+    await this.file.appendFile(text);
+    await this.file.datasync();
+    this.bytes += Buffer.byteLength(text);
+    const [, progress] = ResumableOutput.workFiles(this.path);
+    await writeSafely(progress, JSON.stringify({ job: this.job, bytes: this.bytes, state }));
+  }
+
+  async finish(): Promise<void> {
+    const [partial, progress] = ResumableOutput.workFiles(this.path);
+    await this.close();
+    await rename(partial, this.path);
+    await rm(progress, { force: true });
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+}

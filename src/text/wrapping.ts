@@ -1,0 +1,25 @@
+/** A line break inside a sentence, with the indentation and the marks of quotation that follow it. */
+const LINE_BREAK = /[ \t]*(?:\r\n?|\n)[ \t>]*/g;
+
+export function unwrapped(text: string): string {
+  return text.replace(LINE_BREAK, " ");
+}
+
+/**
+ * Breaks `line` as `original` is broken: as often, by the same characters, and about as far along.
+ * A line may only begin with a letter, since Markdown would take a mark or a number there for layout.
+ */
+export function wrappedLike(original: string, line: string): string {
+  let spaces = Array.from(line.matchAll(/ (?=\p{L})/gu), ({ index }) => index);
+  let start = 0;
+  let wrapped = "";
+  for (const { 0: lineBreak, index } of original.matchAll(LINE_BREAK)) {
+    const aim = (index / original.length) * line.length;
+    const [space] = spaces.toSorted((a, b) => Math.abs(a - aim) - Math.abs(b - aim));
+    if (space === undefined) break;
+    wrapped += line.slice(start, space) + lineBreak;
+    start = space + 1;
+    spaces = spaces.filter((other) => other > space);
+  }
+  return wrapped + line.slice(start);
+}

@@ -1,0 +1,53 @@
+import { element } from "./dom.js";
+
+const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+const MOVES: Record<string, "previousElementSibling" | "nextElementSibling"> = {
+  ArrowLeft: "previousElementSibling",
+  ArrowRight: "nextElementSibling",
+};
+
+/** The words of the text as buttons that freeze them. They are one stop for Tab, and the arrows move among them. */
+export class FrozenWords {
+  private readonly frozen = new Set<string>();
+  private words: string[] = [];
+
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly onChange: () => void,
+  ) {
+    container.addEventListener("keydown", ({ key, target }) => {
+      const next = key in MOVES && (target as HTMLElement)[MOVES[key]];
+      if (next instanceof HTMLElement) next.focus();
+    });
+    container.addEventListener("focusin", ({ target }) => {
+      for (const button of this.buttons) button.tabIndex = button === target ? 0 : -1;
+    });
+  }
+
+  get keep(): string[] {
+    return [...new Set(this.words)].filter((word) => this.frozen.has(word.toLowerCase()));
+  }
+
+  show(text: string): void {
+    this.words = [...segmenter.segment(text)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+    const buttonOf = (word: string, index: number): HTMLElement =>
+      element("button", { type: "button", tabIndex: index === 0 ? 0 : -1, onclick: () => this.toggle(word) }, word);
+    this.container.replaceChildren(...this.words.map(buttonOf));
+    this.mark();
+  }
+
+  private get buttons(): HTMLButtonElement[] {
+    return [...this.container.querySelectorAll("button")];
+  }
+
+  private toggle(word: string): void {
+    if (!this.frozen.delete(word.toLowerCase())) this.frozen.add(word.toLowerCase());
+    this.mark();
+    this.onChange();
+  }
+
+  private mark(): void {
+    for (const [index, button] of this.buttons.entries())
+      button.setAttribute("aria-pressed", String(this.frozen.has(this.words[index].toLowerCase())));
+  }
+}
