@@ -16,7 +16,8 @@ import { openPairs } from "./open-pairs.js";
 
 interface Written {
   sentences: string[];
-  negative: string;
+  /** Reads like the others, and means something else. */
+  negative?: string;
 }
 type Row = { source: string; target: string; label?: 0 | 1 };
 
@@ -55,7 +56,7 @@ function renamed(pair: string[]): string[] {
 
 const files = readdirSync(packagePath("data")).filter((file) => file.endsWith(".jsonl"));
 const groups = await rowsOf<Written>(files.map((file) => packagePath("data", file)));
-const written = random.shuffled(groups.filter(({ sentences, negative }) => untested([...sentences, negative])));
+const written = random.shuffled(groups.filter(({ sentences }) => untested(sentences)));
 const open = Object.entries(await openPairs(data, random)).flatMap(([name, all]) => {
   const usable = all.filter(
     (pair) => plainWords(pair[0]).length >= 5 && untested(pair) && rewords(pair, 0.3) && isSound(pair),
@@ -94,11 +95,14 @@ function contrasted({ source, target }: Row): Row[] {
 
 function labelledIn({ sentences: [source, ...others], negative }: Written): Row[] {
   const [first, second] = random.shuffled(others);
-  return [
-    { source, target: first, label: 1 },
-    { source, target: negative, label: 0 },
-    ...contrasted({ source, target: second }),
-  ];
+  const asWritten: Row[] =
+    negative && untested([negative])
+      ? [
+          { source, target: first, label: 1 },
+          { source, target: negative, label: 0 },
+        ]
+      : contrasted({ source, target: first });
+  return [...asWritten, ...contrasted({ source, target: second })];
 }
 
 const [held, learned] = [written.slice(0, HELD_OUT_GROUPS), written.slice(HELD_OUT_GROUPS)];
