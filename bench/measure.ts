@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { writeSafely } from "../src/system/files.js";
@@ -21,9 +21,18 @@ export function scratch(name: string): string {
   return join(folder, name);
 }
 
+/** A scratch file that holds a value, for a Python script to read. */
+export function jsonFile(value: unknown): string {
+  const path = scratch("input.json");
+  writeFileSync(path, JSON.stringify(value));
+  return path;
+}
+
 /** Runs a script with the Python that `PYTHON` names, and parses what it prints. */
 export function python<Result>(script: string, ...parameters: string[]): Result {
-  const printed = execFileSync(process.env.PYTHON ?? "python3", [packagePath(script), ...parameters]);
+  const printed = execFileSync(process.env.PYTHON ?? "python3", [packagePath(script), ...parameters], {
+    maxBuffer: 1e9,
+  });
   return JSON.parse(String(printed));
 }
 

@@ -1,4 +1,4 @@
-// The second half of the build, after the compiler: the page, the web worker, and the entry for CommonJS.
+// The second half of the build, after the compiler: the page and the web worker.
 import { copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
@@ -22,16 +22,3 @@ copyFileSync(
   createRequire(import.meta.url).resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"),
   "dist/web/runtime.wasm",
 );
-
-// Jest can load ES modules neither by require nor by import(), so those that we depend on are bundled in.
-await build({
-  entryPoints: ["src/index.ts"],
-  outfile: "dist/commonjs/index.cjs",
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  external: ["onnxruntime-node", "onnxruntime-web"],
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "importMetaUrl" },
-  banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
-});

@@ -92,6 +92,12 @@ export async function takeHeader(queue: LineQueue, fits: (names: string[]) => bo
     fitting[0] ??
     readings.toSorted((a, b) => filled(b) - filled(a))[0];
   if (!best || filled(best) === 0) return undefined;
+  const [gap, below] = lines.slice(best.record.number);
+  const rival = fitting.find((reading) => reading.record.number === below?.number && filled(reading) > 1);
+  if (rival && !/[\p{L}\p{N}]/u.test(gap.text)) {
+    const remedy = "name the text's column with --column, or remove the title or the blank row";
+    throw faultAt(queue.path, best.record.number, `either it or line ${below.number} could be the header; ${remedy}`);
+  }
   // A table of one column shows no delimiter, so any will do that its rows do not hold.
   const unused = (delimiter: string): boolean =>
     readings.every((other) => other.delimiter !== delimiter || other.names.length <= 1);

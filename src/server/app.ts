@@ -46,7 +46,11 @@ export function createApp(queue: Queue, { model, token, notify }: AppOptions): H
 
   const limit = bodyLimit({
     maxSize: LARGEST_BODY_BYTES,
-    onError: (context) => failure(context, 413, "too-large", `The limit of a body is ${LARGEST_BODY_BYTES} bytes.`),
+    onError(context) {
+      // The rest of the body stays unread, so the connection can carry no further request.
+      context.header("Connection", "close");
+      return failure(context, 413, "too-large", `The limit of a body is ${LARGEST_BODY_BYTES} bytes.`);
+    },
   });
   app.post("/v1/paraphrase", limit, async (context) => {
     const { texts, ...settings } = parseStrictly(requestBody, await bodyOf(context), "Wrong request");

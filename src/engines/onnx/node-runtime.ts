@@ -1,7 +1,18 @@
+import { runInThisContext } from "node:vm";
 import type { OnnxRuntime } from "./runner.js";
 
 /** Not a literal, so that the type checker does not need an optional dependency. */
 const NATIVE_PACKAGE: string = "onnxruntime-node";
+
+/** In a sandbox, such as Jest's, native code returns typed arrays of the outer realm, which ONNX Runtime would refuse. */
+function acceptOuterArrays(): void {
+  for (const own of [Float32Array, Int32Array]) {
+    const outer = runInThisContext(own.name);
+    const value = (array: object): boolean =>
+      array instanceof outer || Object.prototype.isPrototypeOf.call(own.prototype, array);
+    if (outer !== own) Object.defineProperty(own, Symbol.hasInstance, { value, configurable: true });
+  }
+}
 
 export async function loadWasmRuntime(): Promise<OnnxRuntime> {
   return { kind: "wasm", api: await import("onnxruntime-web") };
@@ -11,6 +22,7 @@ export async function loadWasmRuntime(): Promise<OnnxRuntime> {
 export async function loadRuntime(notify: (message: string) => void = () => {}): Promise<OnnxRuntime> {
   // The native build would otherwise report its use to Microsoft, and we promise to work offline.
   process.env.ORT_DISABLE_TELEMETRY ??= "1";
+  acceptOuterArrays();
   try {
     return { kind: "native", api: (await import(NATIVE_PACKAGE)).default };
   } catch {

@@ -1,0 +1,76 @@
+// What is measured of a system's results for a set of inputs.
+import { score } from "../../src/metrics/index.js";
+import { mean } from "../../src/metrics/scores.js";
+import { altersSpans, inventsSpans } from "../../src/paraphrase/checks/spans.js";
+import { padsSource } from "../../src/paraphrase/checks/wording.js";
+import { findSpans } from "../../src/text/spans.js";
+import { plainForm, plainWords } from "../../src/text/words.js";
+import { jsonFile, python } from "../measure.js";
+
+export const COUNT = 3;
+/** A result is really changed when at least this share of its word pairs is new. */
+const REAL_CHANGE = 0.3;
+
+export interface Answer {
+  source: string;
+  texts: string[];
+}
+
+interface Verdict {
+  entailed: boolean;
+  /** GPT-2's loss a token, less the source's. */
+  lossRise: number;
+}
+
+/** Without results that are empty, or equal the source or each other. */
+function distinctTexts({ source, texts }: Answer): string[] {
+  const forms = texts.map(plainForm);
+  return texts.filter((_, at) => !["", plainForm(source), ...forms.slice(0, at)].includes(forms[at]));
+}
+
+/** Asks the judges about every result at once, as they are slow to load. */
+export function verdictsOn(answers: Answer[]): Map<string, Verdict> {
+  const pairs = answers.flatMap((answer) => distinctTexts(answer).map((text) => [answer.source, text]));
+  const verdicts = python<Verdict[]>("bench/everyday/judges.py", jsonFile(pairs));
+  return new Map(pairs.map((pair, index) => [JSON.stringify(pair), verdicts[index]]));
+}
+
+/** The share of the first text's pairs of neighbouring words that the second lacks. */
+function unshared(first: string, second: string): number {
+  const [own, others] = [first, second]
+    .map(plainWords)
+    .map((words) => words.slice(1).map((word, at) => `${words[at]} ${word}`));
+  return own.length === 0 ? 1 : mean(own.map((pair) => Number(!others.includes(pair))));
+}
+
+export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
+  const results = answers.flatMap((answer) =>
+    distinctTexts(answer).map((text) => ({
+      source: answer.source,
+      text,
+      ...(verdicts.get(JSON.stringify([answer.source, text])) as Verdict),
+    })),
+  );
+  const having = (least: number): number =>
+    mean(answers.map((answer) => Number(distinctTexts(answer).length >= least)));
+  const count = (test: (result: (typeof results)[number]) => boolean): number => results.filter(test).length;
+  const good = count(({ source, text, entailed }) => entailed && unshared(text, source) >= REAL_CHANGE);
+  const rows = results.map(({ source, text }) => ({ source, output: text, references: [source] }));
+  return {
+    inputs: answers.length,
+    results: results.length,
+    withOne: having(1),
+    withThree: having(COUNT),
+    entailed: count(({ entailed }) => entailed) / results.length,
+    entailedAndChanged: good / (COUNT * answers.length),
+    bleuOri: score(rows).scores.bleuOri,
+    pairsNew: mean(results.map(({ source, text }) => unshared(text, source))),
+    pairsGone: mean(results.map(({ source, text }) => unshared(source, text))),
+    containingSource: count(({ source, text }) => padsSource(source, text)),
+    lossRise: mean(results.map(({ lossRise }) => lossRise)),
+    spanFaults: count(
+      ({ source, text }) =>
+        altersSpans(source, findSpans(source, { english: true }), text) || inventsSpans(source, text, true),
+    ),
+  };
+}

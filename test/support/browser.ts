@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { serve } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
+import { chromium } from "playwright-core";
+import { onTestFinished } from "vitest";
+
+const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
+export const lacksBrowser = !existsSync(CHROMIUM);
+
+/** A page that lasts as long as the test. */
+export async function newPage(options = {}) {
+  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  onTestFinished(() => browser.close());
+  const page = await (await browser.newContext(options)).newPage();
+  page.setDefaultTimeout(120_000);
+  return page;
+}
+
+/** A static host on loopback, with the paths that it has been asked for. */
+export async function host(root) {
+  const asked = [];
+  const app = new Hono().use(({ req }, next) => asked.push(req.path) && next()).use(serveStatic({ root }));
+  const { port } = await new Promise((resolve) => {
+    const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 }, resolve);
+    onTestFinished(() => void server.close());
+  });
+  return { url: `http://127.0.0.1:${port}`, asked };
+}
