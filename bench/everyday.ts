@@ -8,8 +8,8 @@ import { openFolder } from "../src/store/open-folder.js";
 import { Random } from "../src/tensor/random.js";
 import { joinTokens } from "../src/text/words.js";
 import { type Answer, COUNT, figuresOf, verdictsOn } from "./everyday/figures.js";
-import { inputsOf, rowsIn } from "./everyday/sentences.js";
-import { jsonFile, keep, python, requireArguments } from "./measure.js";
+import { inputsOf } from "./everyday/sentences.js";
+import { jsonFile, keep, python, requireArguments, rowsIn } from "./measure.js";
 
 interface Case {
   text: string;

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { writeSafely } from "../src/system/files.js";
+import { linesOf, readText, writeSafely } from "../src/system/files.js";
 import { processors } from "../src/system/hardware.js";
 import { packagePath } from "../src/system/paths.js";
 
@@ -12,6 +12,10 @@ export function requireArguments(...names: string[]): string[] {
   if (given.length === names.length) return given;
   console.error(`Usage: npx tsx bench/${basename(process.argv[1])} ${names.join(" ")}`);
   process.exit(2);
+}
+
+export async function rowsIn<Row>(path: string): Promise<Row[]> {
+  return linesOf(await readText(path)).map((line) => JSON.parse(line));
 }
 
 /** A path in a folder that goes when the process ends. */

@@ -4,6 +4,7 @@ import { linesOf, readText } from "../../src/system/files.js";
 import { packagePath } from "../../src/system/paths.js";
 import { Random } from "../../src/tensor/random.js";
 import { plainWords } from "../../src/text/words.js";
+import { rowsIn } from "../measure.js";
 
 export type Split = "test" | "tuning";
 export type Inputs = Record<"short" | "long" | "queries" | "prompts", string[]>;
@@ -12,10 +13,6 @@ const SHORT_PER_SET = 75;
 const LONG_PER_SET = 50;
 /** A sentence of this many words or more is long. */
 const LONG_WORDS = 20;
-
-export async function rowsIn<Row>(path: string): Promise<Row[]> {
-  return linesOf(await readText(path)).map((line) => JSON.parse(line));
-}
 
 async function textsIn(path: string): Promise<string[]> {
   const rows = await rowsIn<{ text?: string; source: string; sentences?: string[] }>(path);

@@ -31,12 +31,13 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
   const initializer: MessageInitShape<typeof TensorProtoSchema>[] = [];
   const node: MessageInitShape<typeof NodeProtoSchema>[] = [];
   const names = new Map<GraphNode, string>();
+  const paths = new Map([...outputs].map(([path, value]) => [value, path]));
 
   const visit = (value: GraphNode): string => {
     const known = names.get(value);
     if (known) return known;
     const { origin } = value;
-    const own = origin.kind === "input" ? origin.name : `v${names.size}`;
+    const own = origin.kind === "input" ? origin.name : (paths.get(value) ?? `v${names.size}`);
     names.set(value, own);
     if (origin.kind === "input") {
       input.push(describe(own, value, origin.rank));
@@ -52,7 +53,8 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
   };
   const output = [...outputs].map(([path, value]) => {
     const source = visit(value);
-    node.push({ opType: "Identity", input: [source], output: [path] });
+    // It costs a copy, so it is only for an output that has another name already.
+    if (source !== path) node.push({ opType: "Identity", input: [source], output: [path] });
     return describe(path, value);
   });
 

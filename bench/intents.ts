@@ -1,0 +1,42 @@
+// Does augmenting a few examples of each intent make a better classifier? DATA holds banking77 and snips.
+import { join } from "node:path";
+import { augment } from "../src/augment/augment.js";
+import { openBackend } from "../src/paraphrase/node.js";
+import { paraphraseSettings } from "../src/paraphrase/options.js";
+import { jsonLines, writeSafely } from "../src/system/files.js";
+import { Random } from "../src/tensor/random.js";
+import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
+
+type Row = { text: string; label: string; paraphrase_of?: number };
+
+const SEEDS = 5;
+const SHOTS = [5, 10];
+const COUNT = 3;
+
+const [data] = requireArguments("DATA");
+
+async function augmented(rows: Row[]): Promise<Row[]> {
+  const [input, out] = [scratch("few.jsonl"), scratch("more.jsonl")];
+  await writeSafely(input, jsonLines(rows));
+  await augment(input, { out, settings: paraphraseSettings.parse({ count: COUNT }), openBackend });
+  return rowsIn<Row>(out);
+}
+
+const sets = [];
+for (const name of ["banking77", "snips"]) {
+  const [train, test] = await Promise.all(
+    ["train", "test"].map((part) => rowsIn<Row>(join(data, name, `${part}.jsonl.gz`))),
+  );
+  const labels = [...new Set(train.map(({ label }) => label))];
+  const draws = [];
+  for (const shots of SHOTS) {
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const shuffled = new Random("intents", seed).shuffled(train);
+      const few = labels.flatMap((label) => shuffled.filter((row) => row.label === label).slice(0, shots));
+      draws.push({ shots, seed, few, ours: await augmented(few) });
+      console.error(`${name}: ${shots} examples, seed ${seed}`);
+    }
+  }
+  sets.push({ name, test, draws, count: COUNT });
+}
+await keep("bench/intents", { rows: python("bench/intents.py", jsonFile(sets)) });
