@@ -33,13 +33,14 @@ export async function largestLogitGap(
     vocabulary: tokenizer.size,
     positions: 160,
   });
-  const decoding = await new Network(model, runner).start([
+  const decoding = await new Network(model, runner, tokenizer.size).start([
     { source: tokenizer.encode(reference.source), noise: new Float32Array() },
   ]);
   const pieces = (start.tokenizer.model.vocab as Piece[]).map(([text]) => text);
   let gap = 0;
   for (const [place, token] of [START, ...tokenizer.encode(reference.target)].entries()) {
-    const scores = await decoding.step([[token]]);
+    const [options] = await decoding.step([[token]], Infinity);
+    const scores = Object.fromEntries(options.map((option) => [option.token, option.logProbability]));
     for (const [piece, margins] of Object.entries(reference.margins)) {
       gap = Math.max(gap, Math.abs(scores[pieces.indexOf(piece)] - scores[END] - margins[place]));
     }

@@ -26,7 +26,7 @@ loss:
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
-  klFloor: 2.5
+  klFloor: 4
   adversaryWeight: 0.1
   discriminatorWeight: 0.5
   wordLevelWeight: 0.1
@@ -35,13 +35,13 @@ loss:
   replaceRate: 0.5
   temperature: 0.5
   straightThrough: true
-  consistencyRows: 8
+  consistencyRows: 4
 training:
-  epochs: 3
+  epochs: 5
   batchSize: 64
   direction: random
   sampledTokens: 1500
-  learningRate: 1.0e-3
+  learningRate: 1.5e-3
   warmup: 2%
   decay: linear
   beta2: 0.99

@@ -24,7 +24,7 @@ type Row = { source: string; target: string; label?: 0 | 1 };
 const HELD_OUT_GROUPS = 200;
 const HELD_OUT_PAWS = 400;
 /** The most pairs from each open corpus. Their sentences are short and alike, and must not outweigh the rest. */
-const QUOTAS = { tatoeba: 12_000, clinc150: 4000, coco: 500, paws: 1000 };
+const QUOTAS = { tatoeba: 18_000, clinc150: 4000, coco: 500, paws: 1000 };
 const NAMES = "Amir Bea Carlos Dana Emeka Farah Goran Hana Ivan Jun Kofi Lena Mateo Nadia Omar Priya".split(" ");
 
 const [data, out, ...testFiles] = process.argv.slice(2);
@@ -74,7 +74,7 @@ const paws = (await readCorpus(join(data, "paws", "train.jsonl.gz"), console.err
 
 function pairsIn({ sentences }: Written): Row[] {
   const pairs = sentences.flatMap((first, index) => sentences.slice(index + 1).map((second) => [first, second]));
-  return pairs.filter((pair) => rewords(pair, 0.2)).map(([source, target]) => ({ source, target }));
+  return pairs.filter((pair) => rewords(pair, 0.25)).map(([source, target]) => ({ source, target }));
 }
 
 const spoiler = new Spoiler(

@@ -118,8 +118,12 @@ describe.each(GENERATORS)("%s", (name) => {
       const tokens = [START, ...pairs[0].target];
       const scores = [];
       for (let at = 0; at < tokens.length; at += stride) {
-        const all = await decoding.step(pairs.map(() => tokens.slice(at, at + stride)));
-        scores.push(...all.subarray(0, all.length / pairs.length));
+        const all = await decoding.step(
+          pairs.map(() => tokens.slice(at, at + stride)),
+          Infinity,
+        );
+        for (const options of all.slice(0, all.length / pairs.length))
+          scores.push(...options.sort((a, b) => a.token - b.token).map(({ logProbability }) => logProbability));
       }
       decoding.dispose();
       return scores;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { beamSearch } from "../src/decode/beam.js";
-import { decodeStepwise, likeliest, sampleToken } from "../src/decode/stepwise.js";
+import { decodeStepwise, LIKELIEST, sampling } from "../src/decode/stepwise.js";
 import { Random } from "../src/tensor/random.js";
 import { END, START } from "../src/text/tokens.js";
 
@@ -15,14 +15,19 @@ function scoresAfter(source, prefix) {
   return logits.map((value) => value - total);
 }
 
+const ranked = (scores) =>
+  Array.from(scores, (logProbability, token) => ({ token, logProbability })).sort(
+    (a, b) => b.logProbability - a.logProbability,
+  );
+
 const table = {
   noiseWidth: 0,
   async start(prompts) {
     let rows = prompts.map(({ source }) => ({ source, prefix: [] }));
     return {
-      async step(tokens) {
+      async step(tokens, count) {
         rows = rows.map(({ source, prefix }, row) => ({ source, prefix: [...prefix, ...tokens[row]] }));
-        return Float32Array.from(rows.flatMap(({ source, prefix }) => [...scoresAfter(source, prefix)]));
+        return rows.map(({ source, prefix }) => ranked(scoresAfter(source, prefix)).slice(0, count));
       },
       select(kept) {
         rows = kept.map((row) => rows[row]);
@@ -57,7 +62,7 @@ test("a beam wide enough for everything ranks as exhaustive search does", () =>
 
 test("a beam of one is greedy decoding", () =>
   check(async (batch) => {
-    const greedy = await decodeStepwise(table, promptsOf(batch), LONGEST, likeliest);
+    const greedy = await decodeStepwise(table, promptsOf(batch), LONGEST, LIKELIEST);
     expect(await beamSearch(table, promptsOf(batch), LONGEST, 1)).toEqual(greedy.map((hypothesis) => [hypothesis]));
   }));
 
@@ -72,9 +77,9 @@ test("a narrow beam gives its width in different hypotheses, of words only, what
 
 test("sampling follows the probabilities, and leaves out the tail", () => {
   const scores = Float32Array.from([0.01, 0.59, 0.1, 0.3], Math.log);
-  const random = new Random(0);
+  const { choose } = sampling([new Random(0)]);
   const shares = [0, 0, 0, 0];
-  for (let draw = 0; draw < 20_000; draw++) shares[sampleToken(scores, random)] += 1 / 20_000;
+  for (let draw = 0; draw < 20_000; draw++) shares[choose(ranked(scores), 0).token] += 1 / 20_000;
   expect(shares[0]).toBe(0);
   for (const token of [1, 2, 3]) expect(Math.abs(shares[token] - Math.exp(scores[token]) / 0.99)).toBeLessThan(0.01);
 });

@@ -4,28 +4,14 @@ import {
   emptyHypothesis,
   type Hypothesis,
   meanLogProbability,
-  nextScores,
+  nextOptions,
+  type Option,
   type Prompt,
 } from "./decoder.js";
 
-interface Extension {
+interface Extension extends Option {
   /** The row of the decoding that it extends. */
   row: number;
-  token: number;
-  logProbability: number;
-}
-
-/** Adds a row's extensions to `best`, which stays sorted and at most `width` long. */
-function offer(best: Extension[], width: number, row: number, base: number, scores: Float32Array): void {
-  let bar = best[width - 1]?.logProbability ?? -Infinity;
-  for (let token = 0; token < scores.length; token++) {
-    const logProbability = base + scores[token];
-    if (logProbability <= bar) continue;
-    const place = best.findLastIndex((other) => other.logProbability >= logProbability) + 1;
-    best.splice(place, 0, { row, token, logProbability });
-    best.splice(width);
-    bar = best[width - 1]?.logProbability ?? -Infinity;
-  }
 }
 
 /**
@@ -43,11 +29,15 @@ export async function beamSearch(
   const decoding = await decoder.start(prompts);
   try {
     for (let length = 0; length < longest && open.length > 0; length++) {
-      const best: Extension[][] = prompts.map(() => []);
-      for (const [row, scores] of (await nextScores(decoding, open)).entries()) {
-        const { prompt, logProbability } = open[row];
-        offer(best[prompt], width - results[prompt].length, row, logProbability, scores);
+      const offered: Extension[][] = prompts.map(() => []);
+      for (const [row, options] of (await nextOptions(decoding, open, width)).entries()) {
+        const { prompt, logProbability: base } = open[row];
+        for (const { token, logProbability } of options)
+          offered[prompt].push({ row, token, logProbability: base + logProbability });
       }
+      const best = offered.map((extensions, prompt) =>
+        extensions.sort((a, b) => b.logProbability - a.logProbability).slice(0, width - results[prompt].length),
+      );
       const going = best.flat().filter(({ token }) => token !== END);
       for (const { row, logProbability } of best.flat().filter(({ token }) => token === END)) {
         results[open[row].prompt].push({ tokens: open[row].tokens, logProbability, finished: true });

@@ -6,10 +6,16 @@ export interface Prompt {
   noise: Float32Array;
 }
 
+/** A token that may come next. */
+export interface Option {
+  token: number;
+  logProbability: number;
+}
+
 /** Sentences in the making, one for each row. */
 export interface Decoding {
-  /** Reads the next tokens of each row, and gives log-probabilities [rows, tokens, vocabulary] of what follows. */
-  step(tokens: number[][]): Promise<Float32Array>;
+  /** Reads the next tokens of each row, and gives for each token the `count` likeliest to follow it, best first. */
+  step(tokens: number[][], count: number): Promise<Option[][]>;
   /** Goes on with these rows, which may repeat. */
   select(rows: number[]): void;
   dispose(): void;
@@ -30,15 +36,13 @@ export interface Hypothesis {
   finished: boolean;
 }
 
-/** Advances by one token, and gives each row's log-probabilities with the unwritable markers ruled out. */
-export async function nextScores(decoding: Decoding, hypotheses: Hypothesis[]): Promise<Float32Array[]> {
-  const scores = await decoding.step(hypotheses.map(({ tokens }) => [tokens.at(-1) ?? START]));
-  const width = scores.length / hypotheses.length;
-  return hypotheses.map((_, row) => {
-    const own = scores.subarray(row * width, (row + 1) * width);
-    for (const marker of [PADDING, UNKNOWN, START]) own[marker] = -Infinity;
-    return own;
-  });
+const UNWRITABLE = [PADDING, UNKNOWN, START];
+
+/** Advances by one token, and gives each row's `count` likeliest next tokens, without the unwritable markers. */
+export async function nextOptions(decoding: Decoding, hypotheses: Hypothesis[], count: number): Promise<Option[][]> {
+  const last = hypotheses.map(({ tokens }) => [tokens.at(-1) ?? START]);
+  const found = await decoding.step(last, count + UNWRITABLE.length);
+  return found.map((options) => options.filter(({ token }) => !UNWRITABLE.includes(token)).slice(0, count));
 }
 
 export function emptyHypothesis(): Hypothesis {

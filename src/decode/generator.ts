@@ -7,7 +7,7 @@ import { restoreCase } from "../text/words.js";
 import { beamSearch } from "./beam.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
 import { type Network, PADDING_STEP } from "./network.js";
-import { decodeStepwise, likeliest, sampleToken } from "./stepwise.js";
+import { decodeStepwise, LIKELIEST, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
 const ROWS_PER_BATCH = 128;
@@ -87,9 +87,8 @@ export class Generator {
     const search = async (batch: (Prompt & { random: Random })[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
-      const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, (scores, row) =>
-        decoder === "sample" ? sampleToken(scores, batch[row].random) : likeliest(scores),
-      );
+      const choice = decoder === "sample" ? sampling(batch.map(({ random }) => random)) : LIKELIEST;
+      const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, choice);
       return hypotheses.map((hypothesis) => [hypothesis]);
     };
     const size = Math.ceil(ROWS_PER_BATCH / (decoder === "beam" ? beam : 1));

@@ -1,9 +1,11 @@
 import type { Model, StepInput } from "../models/model.js";
-import type { HostArray, Tensor } from "../tensor/ops.js";
+import type { Tensor } from "../tensor/ops.js";
 import type { Branches, CompiledGraph, Runner } from "../tensor/runner.js";
-import { leavesOf, mapTree, type Tree } from "../tensor/tree.js";
+import type { Tree } from "../tensor/tree.js";
 import { padSentences } from "../text/tokens.js";
-import type { Decoder, Decoding, Prompt } from "./decoder.js";
+import type { Decoder, Decoding, Option, Prompt } from "./decoder.js";
+import { seatingOf } from "./seating.js";
+import { Values } from "./values.js";
 
 /**
  * Sentences are padded to a multiple of this, and batched only with those of the same padded length. The
@@ -14,19 +16,24 @@ export const PADDING_STEP = 8;
 /** A model's graphs on an engine: the Decoder that searches use. */
 export class Network<Value = unknown> implements Decoder {
   readonly noiseWidth: number;
+  readonly values: Values<Value>;
+  readonly stepGraph: CompiledGraph<Value>;
   private readonly encodeGraph: CompiledGraph<Value>;
-  private readonly stepGraph: CompiledGraph<Value>;
   private readonly judgeGraph: CompiledGraph<Value> | undefined;
 
   constructor(
-    private readonly model: Model,
-    private readonly runner: Runner<Value>,
+    readonly model: Model,
+    runner: Runner<Value>,
+    readonly vocabulary: number,
   ) {
     this.noiseWidth = model.noiseWidth;
+    this.values = new Values(runner);
     this.encodeGraph = runner.compile("encode", ({ source }: { source: Tensor }) => model.encode(source));
-    this.stepGraph = runner.compile("step", (input: StepInput<Tree, Tree>) => {
+    // Only the likeliest tokens leave the graph: copying out the scores of all would cost as much as computing them.
+    this.stepGraph = runner.compile("step", (input: StepInput<Tree, Tree> & { count: Tensor }) => {
       const { logits, cache } = model.step(input);
-      return { logProbabilities: logits.logSoftmax(), nextCache: cache };
+      const { values, places } = runner.tree.ops.top(logits.logSoftmax(), input.count);
+      return { logProbabilities: values, nextTokens: places, nextCache: cache };
     });
     const { judge } = model;
     this.judgeGraph =
@@ -42,71 +49,82 @@ export class Network<Value = unknown> implements Decoder {
   async judge(first: number[][], second: number[][]): Promise<number[]> {
     if (!this.judgeGraph) throw new Error("This model has no discriminator.");
     const pairs = { first: padSentences(first, PADDING_STEP), second: padSentences(second, PADDING_STEP) };
-    const { meaning } = await this.run(this.judgeGraph, pairs);
-    return [...this.take(meaning)];
+    const { meaning } = await this.values.run(this.judgeGraph, pairs);
+    return [...this.values.take(meaning).data];
   }
 
   async start(prompts: Prompt[]): Promise<Decoding> {
     // The draws of one source share its array, and it is encoded once for all of them.
     const sources = [...new Set(prompts.map(({ source }) => source))];
-    const encoded = await this.run(this.encodeGraph, { source: padSentences(sources, PADDING_STEP) });
-    const sourceRows = prompts.map(({ source }) => sources.indexOf(source));
-    let state = this.select(encoded, sourceRows);
-    const noise = new Float32Array(prompts.length * this.noiseWidth);
-    for (const [row, prompt] of prompts.entries()) noise.set(prompt.noise, row * this.noiseWidth);
-    state.noise = this.runner.upload({ data: noise, shape: [prompts.length, this.noiseWidth] });
-    let position = 0;
+    const encoded = await this.values.run(this.encodeGraph, { source: padSentences(sources, PADDING_STEP) });
+    const rows = prompts.map(({ source, noise }) => ({ source: sources.indexOf(source), noise }));
+    return new NetworkDecoding(this, encoded, sources.length, rows);
+  }
+}
 
-    return {
-      step: async (rows) => {
-        const shape = [rows.length, rows[0].length];
-        if (shape[1] > 1 && !this.model.stepsInParallel) throw new Error("This model reads one token at a step.");
-        const tokens = Int32Array.from(rows.flat());
-        const positions = tokens.map((_, index) => position + (index % shape[1]));
-        const fresh = { tokens: { data: tokens, shape }, positions: { data: positions, shape } };
-        const { logProbabilities, nextCache } = await this.run(this.stepGraph, fresh, state);
-        this.release(state.cache);
-        state.cache = nextCache;
-        position += shape[1];
-        return this.take(logProbabilities);
-      },
-      select: (rows) => {
-        state = this.select(state, rows);
-      },
-      dispose: () => this.release(state),
+class NetworkDecoding<Value> implements Decoding {
+  private position = 0;
+  /** What the last step adds to the cache. It is joined on in the same copy that selects the rows. */
+  private addition: Tree<Value> | undefined;
+  /** The rows of the state with which the next step goes on, unless it is with all. */
+  private kept: number[] | undefined;
+
+  constructor(
+    private readonly network: Network<Value>,
+    private readonly state: Branches<Value>,
+    private readonly sources: number,
+    private rows: { source: number; noise: Float32Array }[],
+  ) {
+    this.kept = rows.map(({ source }) => source);
+  }
+
+  async step(next: number[][], wanted: number): Promise<Option[][]> {
+    const { model, values, stepGraph, vocabulary } = this.network;
+    const { state, rows, position } = this;
+    const [length, count] = [next[0].length, Math.min(wanted, vocabulary)];
+    if (length > 1 && !model.stepsInParallel) throw new Error("This model reads one token at a step.");
+    this.settle();
+    const shape = [rows.length, length];
+    const tokens = Int32Array.from(next.flat());
+    const noise = new Float32Array(rows.length * model.noiseWidth);
+    for (const [place, row] of rows.entries()) noise.set(row.noise, place * model.noiseWidth);
+    const sourceOfRow = rows.map(({ source }) => source);
+    const fresh = {
+      tokens: { data: tokens, shape },
+      positions: { data: tokens.map((_, index) => position + (index % length)), shape },
+      noise: { data: noise, shape: [rows.length, model.noiseWidth] },
+      count: { data: Int32Array.of(count), shape: [1] },
+      ...(model.sharesMemory && { seating: seatingOf(sourceOfRow, this.sources, length) }),
     };
-  }
-
-  private async run(
-    graph: CompiledGraph<Value>,
-    fresh: Record<string, HostArray>,
-    held: Branches<Value> = {},
-  ): Promise<Branches<Value>> {
-    const uploaded = Object.fromEntries(
-      Object.entries(fresh).map(([name, array]) => [name, this.runner.upload(array)]),
-    );
-    try {
-      return await graph.run({ ...held, ...uploaded });
-    } finally {
-      this.release(uploaded);
+    const { logProbabilities, nextTokens, nextCache } = await values.run(stepGraph, fresh, state);
+    this.position += length;
+    if (model.stepsInParallel) {
+      this.addition = nextCache;
+    } else {
+      values.release(state.cache);
+      state.cache = nextCache;
     }
+
+    const [scores, ids] = [logProbabilities, nextTokens].map((value) => values.take(value).data);
+    const optionAt = (index: number): Option => ({ token: ids[index], logProbability: scores[index] });
+    return Array.from(tokens, (_, query) => Array.from({ length: count }, (_, rank) => optionAt(query * count + rank)));
   }
 
-  /** Consumes `values`. */
-  private select(values: Branches<Value>, rows: number[]): Branches<Value> {
-    const selected = mapTree(values, (value: Value) => this.runner.selectRows(value, rows));
-    this.release(values);
-    return selected as Branches<Value>;
+  select(rows: number[]): void {
+    this.kept = rows.map((row) => this.kept?.[row] ?? row);
+    this.rows = rows.map((row) => this.rows[row]);
   }
 
-  /** Consumes a single value of floats. */
-  private take(value: Tree<Value>): Float32Array {
-    const { data } = this.runner.download(value as Value);
-    this.release(value);
-    return data as Float32Array;
+  dispose(): void {
+    this.network.values.release([this.state, this.addition ?? []]);
   }
 
-  private release(values: Tree<Value>): void {
-    for (const value of leavesOf(values).values()) this.runner.release(value);
+  private settle(): void {
+    const { model, values } = this.network;
+    const { state, kept, addition } = this;
+    if (kept && !model.sharesMemory) state.memory = values.select(state.memory, kept);
+    if (kept || addition) state.cache = values.select(state.cache, kept ?? [...this.rows.keys()], addition);
+    this.kept = undefined;
+    this.addition = undefined;
   }
 }

@@ -1,31 +1,33 @@
 import type { Random } from "../tensor/random.js";
 import { END } from "../text/tokens.js";
-import { type Decoder, emptyHypothesis, type Hypothesis, nextScores, type Prompt } from "./decoder.js";
+import { type Decoder, emptyHypothesis, type Hypothesis, nextOptions, type Option, type Prompt } from "./decoder.js";
 
-/** Chooses a row's next token from its log-probabilities. */
-export type Choose = (scores: Float32Array, row: number) => number;
-
-export function likeliest(scores: Float32Array): number {
-  let best = 0;
-  for (let token = 1; token < scores.length; token++) if (scores[token] > scores[best]) best = token;
-  return best;
+/** How a row's next token is chosen: from how many of the likeliest, and which. */
+export interface Choice {
+  among: number;
+  choose(options: Option[], row: number): Option;
 }
 
-/** Tokens under this share of the likeliest's probability are never sampled: the long tail is mostly errors. */
-export const SAMPLING_CUTOFF = 0.05;
+export const LIKELIEST: Choice = { among: 1, choose: ([best]) => best };
 
-export function sampleToken(scores: Float32Array, random: Random): number {
-  const top = scores[likeliest(scores)];
-  const floor = top + Math.log(SAMPLING_CUTOFF);
-  let chosen = END;
-  let total = 0;
-  for (let token = 0; token < scores.length; token++) {
-    if (scores[token] < floor) continue;
-    const weight = Math.exp(scores[token] - top);
-    total += weight;
-    if (random.uniform() * total < weight) chosen = token;
-  }
-  return chosen;
+/** Tokens under this share of the likeliest's probability are never sampled: the long tail is mostly errors. */
+const SAMPLING_CUTOFF = 0.05;
+const SAMPLED_AMONG = 20;
+
+/** `randoms` has one for each row. */
+export function sampling(randoms: Random[]): Choice {
+  const choose = (options: Option[], row: number): Option => {
+    const weights = options
+      .map(({ logProbability }) => Math.exp(logProbability - options[0].logProbability))
+      .filter((weight) => weight >= SAMPLING_CUTOFF);
+    let left = randoms[row].uniform() * weights.reduce((sum, weight) => sum + weight, 0);
+    for (const [place, weight] of weights.entries()) {
+      left -= weight;
+      if (left < 0) return options[place];
+    }
+    return options[0];
+  };
+  return { among: SAMPLED_AMONG, choose };
 }
 
 /** Greedy and sampled decoding: one hypothesis for each prompt, a token at a time. */
@@ -33,7 +35,7 @@ export async function decodeStepwise(
   decoder: Decoder,
   prompts: Prompt[],
   longest: number,
-  choose: Choose,
+  { among, choose }: Choice,
 ): Promise<Hypothesis[]> {
   const hypotheses = prompts.map(emptyHypothesis);
   const decoding = await decoder.start(prompts);
@@ -41,9 +43,9 @@ export async function decodeStepwise(
     let rows = [...prompts.keys()];
     for (let length = 0; length < longest; length++) {
       const open = rows.map((row) => hypotheses[row]);
-      for (const [slot, scores] of (await nextScores(decoding, open)).entries()) {
-        const token = choose(scores, rows[slot]);
-        open[slot].logProbability += scores[token];
+      for (const [slot, options] of (await nextOptions(decoding, open, among)).entries()) {
+        const { token, logProbability } = choose(options, rows[slot]);
+        open[slot].logProbability += logProbability;
         if (token === END) open[slot].finished = true;
         else open[slot].tokens.push(token);
       }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Seating } from "../nn/attention.js";
 import type { Shortlist } from "../nn/layers.js";
 import type { Noise, Tensor, TrainingOps } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
@@ -14,15 +15,22 @@ export type StepInput<Memory, Cache> = {
   tokens: Tensor;
   /** [rows, length]: the place of each in its sentence. */
   positions: Tensor;
+  /** For a model that shares its memory. */
+  seating?: Seating;
 };
 
 /** The graphs by which a model generates. Every tensor in a memory or cache has rows as its first axis. */
 export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   /** 0 for a model without a latent. */
   readonly noiseWidth: number;
-  /** Whether `step` takes several tokens at once. A recurrent decoder takes one. */
+  /**
+   * A Transformer takes several tokens at a step, and the cache that it returns is added to the one that it was given.
+   * A recurrent decoder takes one token, and the cache that it returns replaces the other.
+   */
   readonly stepsInParallel: boolean;
-  /** Reads source [rows, length]. The memory stays fixed while decoding; each step replaces the cache. */
+  /** Whether `step` is given the memory of each source once, with a seating, in place of a copy for each row. */
+  readonly sharesMemory?: boolean;
+  /** Reads source [rows, length]. The memory stays fixed while decoding. */
   encode(source: Tensor): { memory: Memory; cache: Cache };
   /** logits [rows, length, vocabulary] score what follows each token. */
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache };

@@ -9,6 +9,14 @@ export function joinOffers(ops: Ops, earlier: KeysAndValues, later: KeysAndValue
   return { keys: ops.concat([earlier.keys, later.keys], 2), values: ops.concat([earlier.values, later.values], 2) };
 }
 
+/** Lets the rows that have one source share its keys: their queries are seated side by side, as if of one sentence. */
+export type Seating = {
+  /** [sources, seats]: the query in each seat, counting through rows and then places. */
+  queries: Tensor;
+  /** [rows, length]: the seat of each query, counting through sources and then seats. */
+  seats: Tensor;
+};
+
 export interface AttentionSettings {
   width: number;
   heads: number;
@@ -24,7 +32,9 @@ export class Attention {
   private readonly key: Linear;
   private readonly value: Linear;
   private readonly output: Linear;
+  private readonly ops: Ops;
   private readonly heads: number;
+  private readonly innerWidth: number;
   private readonly scale: number;
 
   constructor(
@@ -37,7 +47,9 @@ export class Attention {
     this.key = projection("key");
     this.value = projection("value");
     this.output = new Linear(tree.child("output"), heads * headWidth, width, { bias: false });
+    this.ops = tree.ops;
     this.heads = heads;
+    this.innerWidth = heads * headWidth;
     this.scale = 1 / Math.sqrt(scaleWidth);
   }
 
@@ -47,12 +59,16 @@ export class Attention {
   }
 
   /** `bias` is added to the scores, and broadcasts to [rows, heads, queries, keys]. */
-  attend(states: Tensor, { keys, values }: KeysAndValues, bias: Tensor): Tensor {
-    const projected = this.query.forward(states);
+  attend(states: Tensor, { keys, values }: KeysAndValues, bias: Tensor, seating?: Seating): Tensor {
+    const projected = this.moved(this.query.forward(states), seating?.queries);
     const queries = this.splitHeads(this.scale === 1 ? projected : projected.mul(this.scale));
     const scores = queries.matmul(keys.permute([0, 1, 3, 2])).add(bias);
-    const mixed = scores.softmax().matmul(values);
-    return this.output.forward(mixed.permute([0, 2, 1, 3]).reshape([0, 0, -1]));
+    const mixed = scores.softmax().matmul(values).permute([0, 2, 1, 3]).reshape([0, 0, -1]);
+    return this.output.forward(this.moved(mixed, seating?.seats));
+  }
+
+  private moved(states: Tensor, order: Tensor | undefined): Tensor {
+    return order ? this.ops.embedding(states.reshape([-1, this.innerWidth]), order) : states;
   }
 
   private splitHeads(states: Tensor): Tensor {

@@ -42,21 +42,21 @@ export class TransformerStack {
     this.blocks = Array.from({ length: settings.layers }, (_, index) => new Block(tree.child(index), settings));
   }
 
-  /** Runs `input` [rows, length, width] after the positions in `past`, and returns the longer past too. */
+  /** Runs `input` [rows, length, width] after the positions in `past`, and returns what it offers to later ones. */
   forward(
     input: Tensor,
     bias: Tensor,
     dropout: Dropout,
     past?: KeysAndValues[],
-  ): { states: Tensor; past: KeysAndValues[] } {
+  ): { states: Tensor; offers: KeysAndValues[] } {
     let states = input;
-    const extended = this.blocks.map((block, layer) => {
+    const offers = this.blocks.map((block, layer) => {
       const offered = block.attention.offer(states);
       const visible = past ? joinOffers(this.ops, past[layer], offered) : offered;
       states = block.forward(states, visible, bias, dropout);
-      return visible;
+      return offered;
     });
-    return { states, past: extended };
+    return { states, offers };
   }
 }
 

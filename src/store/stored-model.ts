@@ -46,5 +46,5 @@ export function generatorOf({ manifest, tokenizer }: StoredModel, runner: Runner
     vocabulary: tokenizer.size,
     positions: positionsFor(manifest),
   });
-  return new Generator(new Network(model, runner), tokenizer, manifest);
+  return new Generator(new Network(model, runner, tokenizer.size), tokenizer, manifest);
 }

@@ -65,6 +65,8 @@ export interface Ops {
   layerNorm(input: Tensor, gain: Tensor, bias: Tensor): Tensor;
   /** Divides by the root mean square of the last axis. */
   rmsNorm(input: Tensor, gain: Tensor): Tensor;
+  /** The `count` [1] largest values along the last axis, largest first, and their places. */
+  top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor };
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
   /** Runs over input [rows, length, in] from a state of zeros, and gives [rows, length, width]. */

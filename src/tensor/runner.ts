@@ -8,6 +8,11 @@ export interface CompiledGraph<Value> {
   run(inputs: Branches<Value>): Promise<Branches<Value>>;
 }
 
+/** What grows as a sentence does is [rows, length] or [rows, heads, length, width]. */
+export function timeAxis(shape: number[]): number {
+  return shape.length === 2 ? 1 : 2;
+}
+
 /** An engine, as generation sees it: it runs functions of tensors on values that it holds between calls. */
 export interface Runner<Value = unknown> {
   /** Where the model to be run declares its parameters. */
@@ -16,8 +21,8 @@ export interface Runner<Value = unknown> {
   compile<Inputs extends Tree>(name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<Value>;
   upload(values: HostArray): Value;
   download(value: Value): HostArray;
-  /** A new value made of these rows, which may repeat. */
-  selectRows(value: Value, rows: number[]): Value;
+  /** A new value made of these rows, which may repeat. The rows of `later` go on from them, along `timeAxis`. */
+  selectRows(value: Value, rows: number[], later?: Value): Value;
   release(value: Value): void;
   dispose(): Promise<void>;
 }

@@ -41,7 +41,7 @@ export class Learner {
     this.model = architecture.build(this.runner.tree, recipe.model, sizes);
     const objective = (recipe.task === "judge" && architecture.judgeObjective) || architecture.objective;
     this.objective = objective(this.model, recipe.loss);
-    this.generator = new Generator(new Network(this.model, this.runner), tokenizer, recipe);
+    this.generator = new Generator(new Network(this.model, this.runner, tokenizer.size), tokenizer, recipe);
     this.optimiser = new Adam(engine, this.runner.tree.named(), recipe.training, optimiserState);
     this.precision = recipe.training.precision === "auto" ? engine.fastestPrecision : recipe.training.precision;
   }

@@ -9,7 +9,9 @@ export type Attributes = Record<string, number | number[] | { float: number }>;
 export type Origin =
   | { kind: "input"; name: string; rank: number }
   | { kind: "constant"; data: Values; shape: number[] }
-  | { kind: "operator"; operator: string; inputs: GraphNode[]; attributes: Attributes };
+  | { kind: "operator"; operator: string; inputs: GraphNode[]; attributes: Attributes }
+  /** The other output of an operator that has two. */
+  | { kind: "second"; first: GraphNode };
 
 /** ONNX's codes for element types. */
 export const TYPE_CODES: Record<ElementType, number> = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7, bool: 9 };

@@ -7,7 +7,7 @@ import {
   type Tensor,
 } from "../../tensor/ops.js";
 import { isQuantised, type Weight } from "../../tensor/weights.js";
-import { constant, type GraphNode, indices, recorded } from "./node.js";
+import { constant, GraphNode, indices, recorded } from "./node.js";
 
 /** Integers, and the scale of each of their rows. */
 interface Quantised {
@@ -62,6 +62,11 @@ export class Recorder implements Ops {
 
   rmsNorm(input: Tensor, gain: Tensor): Tensor {
     return recorded(input).apply("SimplifiedLayerNormalization", [gain], { epsilon: { float: RMS_NORM_EPSILON } });
+  }
+
+  top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor } {
+    const values = recorded(input).apply("TopK", [recorded(count).cast("int64")]);
+    return { values, places: new GraphNode("int64", { kind: "second", first: values }).toInteger() };
   }
 
   positions(tokens: Tensor): Tensor {

@@ -1,11 +1,12 @@
 import type * as Ort from "onnxruntime-web";
-import { type HostArray, sizeOf } from "../../tensor/ops.js";
+import type { HostArray } from "../../tensor/ops.js";
 import { ParameterTree } from "../../tensor/parameters.js";
 import type { Branches, CompiledGraph, Runner } from "../../tensor/runner.js";
 import { leavesOf, mapTree, type Tree } from "../../tensor/tree.js";
 import { type Weights, weightFor } from "../../tensor/weights.js";
 import { type ElementType, GraphNode, recorded } from "./node.js";
 import { Recorder } from "./recorder.js";
+import { BufferPool, joinedRows } from "./rows.js";
 import { serialise } from "./serialise.js";
 
 /** What `onnxruntime-node` and `onnxruntime-web` have in common. */
@@ -24,6 +25,7 @@ export function openSession({ api }: OnnxRuntime, file: Uint8Array): Promise<Ort
 export class OnnxRunner implements Runner<Ort.Tensor> {
   readonly tree: ParameterTree;
   private readonly sessions: Promise<Ort.InferenceSession>[] = [];
+  private readonly pool = new BufferPool();
 
   constructor(
     private readonly runtime: OnnxRuntime,
@@ -56,16 +58,13 @@ export class OnnxRunner implements Runner<Ort.Tensor> {
     return { data: value.data as HostArray["data"], shape: [...value.dims] };
   }
 
-  selectRows(value: Ort.Tensor, rows: number[]): Ort.Tensor {
-    const { data, shape } = this.download(value);
-    const width = sizeOf(shape.slice(1));
-    const selected = new (data instanceof Float32Array ? Float32Array : Int32Array)(rows.length * width);
-    for (const [place, row] of rows.entries())
-      selected.set(data.subarray(row * width, (row + 1) * width), place * width);
-    return this.upload({ data: selected, shape: shape.with(0, rows.length) });
+  selectRows(value: Ort.Tensor, rows: number[], later?: Ort.Tensor): Ort.Tensor {
+    const parts = (later ? [value, later] : [value]).map((part) => this.download(part));
+    return this.upload(joinedRows(parts, rows, this.pool));
   }
 
   release(value: Ort.Tensor): void {
+    this.pool.giveBack(this.download(value).data.buffer);
     value.dispose();
   }
 

@@ -44,6 +44,9 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
     } else if (origin.kind === "constant") {
       const rawData = new Uint8Array(origin.data.buffer as ArrayBuffer, origin.data.byteOffset, origin.data.byteLength);
       initializer.push({ name: own, dataType: TYPE_CODES[value.type], dims: origin.shape.map(BigInt), rawData });
+    } else if (origin.kind === "second") {
+      const first = visit(origin.first);
+      node.find(({ output }) => output?.[0] === first)?.output?.push(own);
     } else {
       const [opType, domain = ""] = origin.operator.split(":").reverse();
       const operands = origin.inputs.map(visit);

@@ -53,6 +53,7 @@ export interface Aten {
   "where.self": (condition: Tensor, then: Tensor, otherwise: Tensor) => Tensor;
   chunk: (input: Tensor, parts: number, axis: number) => Tensor[];
   "unbind.int": (input: Tensor, axis: number) => Tensor[];
+  topk: (input: Tensor, count: number) => Tensor[];
   cat: (inputs: Tensor[], axis: number) => Tensor;
   stack: (inputs: Tensor[]) => Tensor;
   roll: (input: Tensor, shifts: number[], axes: number[]) => Tensor;

@@ -47,6 +47,11 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("rms_norm", input, this.shape(gain), gain, RMS_NORM_EPSILON);
   }
 
+  top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor } {
+    const [values, places] = this.heap.call("topk", input, native(count).item());
+    return { values, places };
+  }
+
   positions(tokens: Tensor): Tensor {
     return this.heap.call("arange", this.shape(tokens)[1], INT64, null, this.device).unsqueeze(0);
   }

@@ -1,7 +1,7 @@
 import { type HostArray, sizeOf, type Tensor } from "../../tensor/ops.js";
 import { type ParameterSpec, ParameterTree } from "../../tensor/parameters.js";
 import { Random } from "../../tensor/random.js";
-import type { Branches, CompiledGraph, Runner } from "../../tensor/runner.js";
+import { type Branches, type CompiledGraph, type Runner, timeAxis } from "../../tensor/runner.js";
 import { mapTree, type Tree } from "../../tensor/tree.js";
 import { dequantise, type FloatWeight, type Weights, weightFor } from "../../tensor/weights.js";
 import { PLAIN, type TorchEngine } from "./engine.js";
@@ -49,11 +49,12 @@ export class TorchRunner implements Runner<TorchTensor> {
     return value.read();
   }
 
-  selectRows(value: TorchTensor, rows: number[]): TorchTensor {
+  selectRows(value: TorchTensor, rows: number[], later?: TorchTensor): TorchTensor {
     const { heap, ops } = this.engine;
     return heap.scope(() => {
       const indices = ops.constant({ data: Int32Array.from(rows), shape: [rows.length] });
-      return native(heap.call("index_select", value, 0, indices)).keep();
+      const whole = later ? ops.concat([value, later], timeAxis(value.shape)) : value;
+      return native(heap.call("index_select", whole, 0, indices)).keep();
     });
   }
 

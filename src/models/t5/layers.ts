@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Attention, joinOffers, type KeysAndValues } from "../../nn/attention.js";
+import { Attention, joinOffers, type KeysAndValues, type Seating } from "../../nn/attention.js";
 import { Linear, RmsNorm } from "../../nn/layers.js";
 import type { Dropout, Ops, Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
@@ -73,6 +73,7 @@ export interface Sight {
   pastBias: Tensor;
   source: KeysAndValues;
   sourceBias: Tensor;
+  seating: Seating | undefined;
 }
 
 export class DecoderLayer {
@@ -92,14 +93,14 @@ export class DecoderLayer {
     this.feedForward = new FeedForward(tree.child("feedForward"), shape);
   }
 
-  forward(states: Tensor, sight: Sight, dropout: Dropout): { states: Tensor; past: KeysAndValues } {
+  forward(states: Tensor, sight: Sight, dropout: Dropout): { states: Tensor; offered: KeysAndValues } {
     const input = this.norm.forward(states);
     const offered = this.attention.offer(input);
     const past = sight.past ? joinOffers(this.ops, sight.past, offered) : offered;
     const attended = states.add(dropout(this.attention.attend(input, past, sight.pastBias)));
     const read = attended.add(
-      dropout(this.cross.attend(this.crossNorm.forward(attended), sight.source, sight.sourceBias)),
+      dropout(this.cross.attend(this.crossNorm.forward(attended), sight.source, sight.sourceBias, sight.seating)),
     );
-    return { states: read.add(dropout(this.feedForward.forward(read))), past };
+    return { states: read.add(dropout(this.feedForward.forward(read))), offered };
   }
 }

@@ -30,6 +30,7 @@ export type ScsvedT5Settings = z.infer<typeof scsvedT5Settings>;
 export class ScsvedT5 implements Model<Memory, Cache> {
   readonly noiseWidth: number;
   readonly stepsInParallel = true;
+  readonly sharesMemory = true;
   readonly t5: T5;
   readonly heads: Heads;
   readonly fromLatent: Linear | undefined;
@@ -67,9 +68,11 @@ export class ScsvedT5 implements Model<Memory, Cache> {
     return { memory, cache: { offers, places: source.slice(1, 0, 0) } };
   }
 
-  step({ memory, cache, noise, tokens, positions }: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache } {
+  step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache } {
     const { t5 } = this;
-    const decoded = t5.decode(memory, cache, this.steered(t5.words.forward(tokens), noise), positions, noDropout);
+    const { memory, seating, cache, noise, tokens, positions } = input;
+    const embedded = this.steered(t5.words.forward(tokens), noise);
+    const decoded = t5.decode({ ...memory, seating }, cache, embedded, positions, noDropout);
     return { logits: t5.logits(decoded.states), cache: decoded.cache };
   }
 }

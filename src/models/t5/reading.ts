@@ -1,3 +1,4 @@
+import { joinOffers } from "../../nn/attention.js";
 import type { Shortlist } from "../../nn/layers.js";
 import type { Dropout, Tensor, TrainingOps } from "../../tensor/ops.js";
 import { mapTree } from "../../tensor/tree.js";
@@ -6,6 +7,13 @@ import type { Reading } from "../scsved/backbone.js";
 import type { RelaxedTokens } from "../scsved/relaxation.js";
 import type { ScsvedT5 } from "./model.js";
 import type { Cache, Memory } from "./t5.js";
+
+function joinCaches(ops: TrainingOps, earlier: Cache, later: Cache): Cache {
+  return {
+    offers: earlier.offers.map((offer, layer) => joinOffers(ops, offer, later.offers[layer])),
+    places: ops.concat([earlier.places, later.places], 1),
+  };
+}
 
 /** T5 as a backbone. */
 export class T5Reading implements Reading {
@@ -35,7 +43,7 @@ export class T5Reading implements Reading {
     return Array.from({ length: steps }, (_, place) => {
       const decoded = t5.decode(memory, cache, model.steered(embedded, latent), column(place), dropout);
       const token = pick(t5.logits(decoded.states));
-      cache = decoded.cache;
+      cache = cache ? joinCaches(ops, cache, decoded.cache) : decoded.cache;
       embedded = token.embed(t5.words.table);
       return token;
     });

@@ -1,4 +1,4 @@
-import type { KeysAndValues } from "../../nn/attention.js";
+import type { KeysAndValues, Seating } from "../../nn/attention.js";
 import { Embedding, OutputLayer, RmsNorm, type Shortlist } from "../../nn/layers.js";
 import { complement, hiding, presence } from "../../nn/masks.js";
 import { RelativeBias } from "../../nn/relative-bias.js";
@@ -8,7 +8,7 @@ import type { Sizes } from "../model.js";
 import { DecoderLayer, EncoderLayer, type T5Shape } from "./layers.js";
 
 /** What the source offers to each decoder layer, and the bias [rows, 1, 1, length] that hides its padding. */
-export type Memory = { offers: KeysAndValues[]; bias: Tensor };
+export type Memory = { offers: KeysAndValues[]; bias: Tensor; seating?: Seating };
 /** What the tokens so far offer to each layer, and their places [rows, length]. */
 export type Cache = { offers: KeysAndValues[]; places: Tensor };
 
@@ -79,7 +79,7 @@ export class T5 {
     return { offers: this.decoder.map(({ cross }) => cross.offer(encoded)), bias: paddingBias(tokens) };
   }
 
-  /** Reads `embedded` [rows, length, width] at `places`, after what the cache holds. */
+  /** Reads `embedded` [rows, length, width] at `places`, after what the cache holds, and gives what that adds to it. */
   decode(
     memory: Memory,
     cache: Cache | undefined,
@@ -91,12 +91,13 @@ export class T5 {
     const pastBias = this.decoderBias.between(places, all);
     let states = embedded;
     const offers = this.decoder.map((layer, at) => {
-      const sight = { past: cache?.offers[at], pastBias, source: memory.offers[at], sourceBias: memory.bias };
+      const source = { source: memory.offers[at], sourceBias: memory.bias, seating: memory.seating };
+      const sight = { past: cache?.offers[at], pastBias, ...source };
       const next = layer.forward(states, sight, dropout);
       states = next.states;
-      return next.past;
+      return next.offered;
     });
-    return { states, cache: { offers, places: all } };
+    return { states, cache: { offers, places } };
   }
 
   logits(states: Tensor, shortlist?: Shortlist): Tensor {

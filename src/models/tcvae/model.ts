@@ -35,7 +35,7 @@ const TARGET = 1;
 const SOURCE_TIME = -1;
 const PADDING_TIME = 1e6;
 
-type Cache = { past: KeysAndValues[]; times: Tensor };
+type Cache = { offers: KeysAndValues[]; times: Tensor };
 
 /** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
 export class Tcvae implements Model<Gaussian, Cache> {
@@ -98,16 +98,16 @@ export class Tcvae implements Model<Gaussian, Cache> {
   encode(source: Tensor): { memory: Gaussian; cache: Cache } {
     const times = sourceTimes(source);
     const input = this.embed(source, this.ops.positions(source), SOURCE);
-    const { states, past } = this.stack.forward(input, timeBias(times, times), noDropout);
-    return { memory: this.prior(states, source), cache: { past, times } };
+    const { states, offers } = this.stack.forward(input, timeBias(times, times), noDropout);
+    return { memory: this.prior(states, source), cache: { offers, times } };
   }
 
   step({ memory, cache, noise, tokens, positions }: StepInput<Gaussian, Cache>): { logits: Tensor; cache: Cache } {
     const now = positions.toFloat();
     const times = this.ops.concat([cache.times, now], 1);
     const input = this.embed(tokens, positions, TARGET);
-    const { states, past } = this.stack.forward(input, timeBias(now, times), noDropout, cache.past);
-    return { logits: this.logits(states, sample(memory, noise)), cache: { past, times } };
+    const { states, offers } = this.stack.forward(input, timeBias(now, times), noDropout, cache.offers);
+    return { logits: this.logits(states, sample(memory, noise)), cache: { offers, times: now } };
   }
 
   /** Both passes of training over a pair. `sourceLength` is the padded length of `source`. */

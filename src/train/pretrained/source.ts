@@ -28,7 +28,7 @@ const configuration = z.object({
 });
 
 const tokenizerFile = z.object({
-  model: z.object({ type: z.literal("Unigram"), vocab: z.array(z.tuple([z.string(), z.number()])) }),
+  model: z.object({ type: z.literal("Unigram").optional(), vocab: z.array(z.tuple([z.string(), z.number()])) }),
 });
 
 /** A T5 as Hugging Face keeps it, by its name or in a folder. Each file is fetched when it is first needed. */
