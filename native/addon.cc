@@ -13,6 +13,10 @@
 
 #include "arena.h"
 
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
 namespace {
 
 using Call = const Napi::CallbackInfo&;
@@ -185,6 +189,27 @@ Napi::Value cpuHasBfloat16(Call call) {
 #endif
 }
 
+#ifdef WITH_MPI
+// Returns this process's rank. MPI ends the whole job on any failure, so its results need no checks.
+Napi::Value joinTeam(Call call) {
+  int level, rank;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return Napi::Number::New(call.Env(), rank);
+}
+
+// Replaces a tensor's values by their sums over all processes. Those on a GPU go by way of the host.
+void sumOverTeam(Call call) {
+  const auto& tensor = held(call[0]);
+  TORCH_CHECK(tensor.scalar_type() == at::kFloat && tensor.is_contiguous(), "expected contiguous float32 values");
+  const auto host = tensor.cpu();
+  MPI_Allreduce(MPI_IN_PLACE, host.data_ptr(), host.numel(), MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+  if (!tensor.is_cpu()) tensor.copy_(host);
+}
+
+void leaveTeam(Call) { MPI_Finalize(); }
+#endif
+
 // Turns what libtorch throws into a JavaScript error, without its C++ stack trace.
 template <auto function>
 auto guarded(Call call) {
@@ -216,6 +241,11 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   EXPORT(setThreads);
   EXPORT(hasCuda);
   EXPORT(cpuHasBfloat16);
+#ifdef WITH_MPI
+  EXPORT(joinTeam);
+  EXPORT(sumOverTeam);
+  EXPORT(leaveTeam);
+#endif
   return exports;
 }
 

@@ -1,6 +1,7 @@
-# The bundled model's generator. docs/bundled-model.md gives the commands that use it.
+# The bundled model's first stage. docs/bundled-model.md gives the commands that use it.
 extends: scsved-t5
 language: en
+refinement: null
 data:
   - { name: "Model-written groups, in data/ of the repository", licence: MIT }
   - { name: "Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readCorpus } from "../src/data/read.js";
 import { altersDirection } from "../src/paraphrase/checks/direction.js";
 import { altersNegation, altersPersons, altersQuantities } from "../src/paraphrase/checks/facts.js";
-import { padsSource } from "../src/paraphrase/checks/wording.js";
+import { contentShift, padsSource } from "../src/paraphrase/checks/wording.js";
 import { jsonLines, linesOf, readText, writeSafely } from "../src/system/files.js";
 import { packagePath } from "../src/system/paths.js";
 import { Random } from "../src/tensor/random.js";
@@ -19,10 +19,13 @@ interface Written {
   /** Reads like the others, and means something else. */
   negative?: string;
 }
+/** A model's candidates for one source, model-labelled. */
+type Verdicts = Record<"same" | "different", string[]> & { source: string };
 type Row = { source: string; target: string; label?: 0 | 1 };
 
 const HELD_OUT_GROUPS = 200;
 const HELD_OUT_PAWS = 400;
+const HELD_OUT_VERDICTS = 100;
 /** The most pairs from each open corpus. Their sentences are short and alike, and must not outweigh the rest. */
 const QUOTAS = { tatoeba: 18_000, clinc150: 4000, coco: 500, paws: 1000 };
 const NAMES = "Amir Bea Carlos Dana Emeka Farah Goran Hana Ivan Jun Kofi Lena Mateo Nadia Omar Priya".split(" ");
@@ -54,8 +57,8 @@ function renamed(pair: string[]): string[] {
   return pair.map((sentence) => sentence.replace(/\bTom\b/g, one).replace(/\bMary\b/g, other));
 }
 
-const files = readdirSync(packagePath("data")).filter((file) => file.endsWith(".jsonl"));
-const groups = await rowsOf<Written>(files.map((file) => packagePath("data", file)));
+const folder = packagePath("data/groups");
+const groups = await rowsOf<Written>(readdirSync(folder).map((file) => join(folder, file)));
 const written = random.shuffled(groups.filter(({ sentences }) => untested(sentences)));
 const open = Object.entries(await openPairs(data, random)).flatMap(([name, all]) => {
   const usable = all.filter(
@@ -109,15 +112,43 @@ const [held, learned] = [written.slice(0, HELD_OUT_GROUPS), written.slice(HELD_O
 // A sentence of PAWS recurs, reordered, in several pairs. Sorting by its words keeps those on one side of the cut.
 const bagOf = ({ source }: Row): string => plainWords(source).sort().reverse().join(" ");
 const sortedPaws = paws.toSorted((a, b) => bagOf(a).localeCompare(bagOf(b), "en"));
+
+/** A small model that is taught to change many words guesses at them, so the second stage changes few. */
+function isCareful({ source, target }: Row): boolean {
+  const { total, lost, added } = contentShift(source, target);
+  return Math.max(lost, added) <= Math.max(1, 0.4 * total) && Math.abs(lost - added) <= 1;
+}
+
+const later = (await rowsOf<Written>([packagePath("data/second-stage.jsonl")])).filter(({ sentences }) =>
+  untested(sentences),
+);
+const verdicts = random
+  .shuffled(await rowsOf<Verdicts>([packagePath("data/verdicts.jsonl")]))
+  .filter(({ source, same, different }) => untested([source, ...same, ...different]))
+  .map(({ source, same, different }): Row[] =>
+    [...same, ...different].map((target, index) => ({ source, target, label: index < same.length ? 1 : 0 })),
+  );
+const [heldVerdicts, learnedVerdicts] = [
+  verdicts.slice(0, HELD_OUT_VERDICTS).flat(),
+  verdicts.slice(HELD_OUT_VERDICTS).flat(),
+];
+const twice = (rows: Row[]): Row[] => [...rows, ...rows];
+const valid = held.flatMap(({ sentences: [source, ...others] }) => others.map((target) => ({ source, target })));
 const sets: Record<string, Row[]> = {
   train: [...learned.flatMap(pairsIn), ...open],
-  valid: held.flatMap(({ sentences: [source, ...others] }) => others.map((target) => ({ source, target }))),
-  "judge-train": [
-    ...learned.flatMap(labelledIn),
-    ...random.shuffled(open).slice(0, 2000).flatMap(contrasted),
-    ...sortedPaws.slice(HELD_OUT_PAWS),
+  valid,
+  "second-train": [
+    ...[...learned.flatMap(pairsIn), ...twice(later.flatMap(pairsIn))].filter(isCareful),
+    ...learnedVerdicts.filter(({ source, target, label }) => label === 1 && rewords([source, target], 0.25)),
+    ...random.shuffled(open.filter(isCareful)).slice(0, 2500),
   ],
-  "judge-valid": [...held.flatMap(labelledIn), ...sortedPaws.slice(0, HELD_OUT_PAWS)],
+  "second-valid": valid.filter(isCareful),
+  "judge-train": [
+    ...[...learned, ...later].flatMap(labelledIn),
+    ...twice(learnedVerdicts),
+    ...twice(sortedPaws.slice(HELD_OUT_PAWS)),
+  ],
+  "judge-valid": [...held.flatMap(labelledIn), ...heldVerdicts, ...sortedPaws.slice(0, HELD_OUT_PAWS)],
 };
 console.error(
   `model-written: ${written.length} groups, and ${groups.length - written.length} left out as test sentences`,

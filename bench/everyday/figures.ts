@@ -4,7 +4,7 @@ import { mean } from "../../src/metrics/scores.js";
 import { altersSpans, inventsSpans } from "../../src/paraphrase/checks/spans.js";
 import { padsSource } from "../../src/paraphrase/checks/wording.js";
 import { findSpans } from "../../src/text/spans.js";
-import { plainForm, plainWords } from "../../src/text/words.js";
+import { plainForm, plainWords, withApostrophes } from "../../src/text/words.js";
 import { jsonFile, python } from "../measure.js";
 
 export const COUNT = 3;
@@ -46,7 +46,8 @@ function unshared(first: string, second: string): number {
 export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
   const results = answers.flatMap((answer) =>
     distinctTexts(answer).map((text) => ({
-      source: answer.source,
+      // Mending "what s" is no rewording.
+      source: withApostrophes(answer.source),
       text,
       ...(verdicts.get(JSON.stringify([answer.source, text])) as Verdict),
     })),

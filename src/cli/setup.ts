@@ -6,6 +6,7 @@ export function setupCommand(): Command {
   return new Command("setup")
     .description("get libtorch and build the addon for training; train does so when needed")
     .option("--libtorch <dir>", "a libtorch of your own, remembered for later runs")
+    .option("--mpi", "build for training under mpirun")
     .addOption(deviceOption())
     .action(async (options: SetupOptions) => {
       const { TorchEngine } = await import("../engines/torch/engine.js");

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { InputError } from "../errors.js";
+import { launchedPlace } from "../system/launcher.js";
 import type { ValidationEntry } from "../train/log.js";
 import { ProgressBar } from "./progress.js";
 import { deviceOption, notify, print } from "./terminal.js";
@@ -35,6 +36,8 @@ async function run(recipe: string, flags: Flags): Promise<void> {
     if (!stop.signal.aborted) bar.say("Stopping: saving a checkpoint after this step.");
     stop.abort();
   };
+  // Under mpirun the first process speaks for all.
+  const speaks = launchedPlace().rank === 0;
   let listening = false;
   try {
     const { finished, steps, best } = await train({
@@ -42,16 +45,17 @@ async function run(recipe: string, flags: Flags): Promise<void> {
       recipe,
       set: Object.fromEntries(changes),
       signal: stop.signal,
-      notify,
+      notify: speaks ? notify : undefined,
       onProgress: ({ step, totalSteps, epoch, terms }) => {
         // Before the first step there is nothing to save, and Ctrl-C may end the process at once.
         if (!listening) for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
         listening = true;
-        bar.update(step, totalSteps, `epoch ${epoch.toFixed(1)} | loss ${terms.loss.toFixed(2)}`);
+        if (speaks) bar.update(step, totalSteps, `epoch ${epoch.toFixed(1)} | loss ${terms.loss.toFixed(2)}`);
       },
-      onValidation: (entry) => bar.say(`Validation at ${describe(entry)}${entry.best ? " (kept)" : ""}`),
+      onValidation: (entry) => speaks && bar.say(`Validation at ${describe(entry)}${entry.best ? " (kept)" : ""}`),
     });
     bar.stop();
+    if (!speaks) return;
     if (finished && best) return print(`${flags.out} holds the best model, from ${describe(best)}`);
     notify(`Saved at step ${steps}. Add --resume to the same command to go on.`);
     process.exitCode = 130;

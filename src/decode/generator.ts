@@ -7,6 +7,7 @@ import { restoreCase } from "../text/words.js";
 import { beamSearch } from "./beam.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
 import { type Network, PADDING_STEP } from "./network.js";
+import { avoidingCopies, type Leaning } from "./novelty.js";
 import { decodeStepwise, LIKELIEST, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
@@ -42,6 +43,8 @@ export interface Candidate {
 export interface Draw {
   text: string;
   key: (string | number)[];
+  /** In nats, for each word that goes on as the source does. A beam ignores it. */
+  copyPenalty?: number;
 }
 
 export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
@@ -78,16 +81,18 @@ export class Generator {
   async generate(draws: Draw[], { decoder, beam, signal }: GenerateOptions): Promise<Candidate[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
-    const prompts = draws.map(({ text, key }) => {
+    const prompts = draws.map(({ text, key, copyPenalty = 0 }) => {
       const source = sources.get(text) ?? this.encode(text);
       sources.set(text, source);
       const random = new Random(...key);
-      return { source, noise: random.normals(network.noiseWidth), random };
+      return { source, noise: random.normals(network.noiseWidth), random, copyPenalty };
     });
-    const search = async (batch: (Prompt & { random: Random })[]): Promise<Hypothesis[][]> => {
+    const search = async (batch: (Prompt & Leaning & { random: Random })[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
-      const choice = decoder === "sample" ? sampling(batch.map(({ random }) => random)) : LIKELIEST;
+      const plain = decoder === "sample" ? sampling(batch.map(({ random }) => random)) : LIKELIEST;
+      const leans = batch.some(({ copyPenalty }) => copyPenalty > 0);
+      const choice = leans ? avoidingCopies(plain, batch, (token) => this.tokenizer.opensWord(token)) : plain;
       const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, choice);
       return hypotheses.map((hypothesis) => [hypothesis]);
     };

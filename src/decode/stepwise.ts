@@ -5,7 +5,8 @@ import { type Decoder, emptyHypothesis, type Hypothesis, nextOptions, type Optio
 /** How a row's next token is chosen: from how many of the likeliest, and which. */
 export interface Choice {
   among: number;
-  choose(options: Option[], row: number): Option;
+  /** `options` come best first, and `written` is what the row has so far. */
+  choose(options: Option[], row: number, written: number[]): Option;
 }
 
 export const LIKELIEST: Choice = { among: 1, choose: ([best]) => best };
@@ -44,7 +45,7 @@ export async function decodeStepwise(
     for (let length = 0; length < longest; length++) {
       const open = rows.map((row) => hypotheses[row]);
       for (const [slot, options] of (await nextOptions(decoding, open, among)).entries()) {
-        const { token, logProbability } = choose(options, rows[slot]);
+        const { token, logProbability } = choose(options, rows[slot], open[slot].tokens);
         open[slot].logProbability += logProbability;
         if (token === END) open[slot].finished = true;
         else open[slot].tokens.push(token);

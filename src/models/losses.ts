@@ -35,9 +35,10 @@ export const klSettings = {
 export type KlSettings = z.infer<z.ZodObject<typeof klSettings>>;
 
 /** weight(step) · max(KL, floor), for the batch's mean KL. */
-export function klPenalty(kl: Tensor, settings: KlSettings, { ops, step, plannedSteps }: TrainingContext): Tensor {
+export function klPenalty(kl: Tensor, settings: KlSettings, context: TrainingContext): Tensor {
+  const { ops, overBatch, step, plannedSteps } = context;
   const from = stepOf(settings.klFrom, plannedSteps);
   const fullAt = stepOf(settings.klFullAt, plannedSteps);
   const ramp = step >= fullAt ? 1 : step <= from ? 0 : (step - from) / (fullAt - from);
-  return ops.atLeast(kl, settings.klFloor).mul(settings.klWeight * ramp);
+  return ops.atLeast(overBatch(kl), settings.klFloor).mul(settings.klWeight * ramp);
 }

@@ -53,6 +53,8 @@ export interface TrainingContext {
   noise: Noise;
   /** For choices made in JavaScript. */
   random: Random;
+  /** Given a mean over this process's rows, the mean over the whole batch. Only a loss that is not linear in it needs this. */
+  overBatch(mean: Tensor): Tensor;
   /** Updates made so far. */
   step: number;
   /** The length of the main phase, for schedules that scale with the run. */

@@ -4,7 +4,7 @@ import { type Segment, segmentsOf } from "../text/segments.js";
 import { MaskedText } from "../text/sentinels.js";
 import { replaceSpans, type Span } from "../text/spans.js";
 import { UNKNOWN } from "../text/tokens.js";
-import { plainWords } from "../text/words.js";
+import { plainWords, withApostrophes } from "../text/words.js";
 import type { Standard } from "./checks/index.js";
 import type { Request } from "./options.js";
 import type { Notice } from "./result.js";
@@ -41,7 +41,8 @@ export class Passage {
     const text = this.masked.text.replace(CURLY_APOSTROPHE, "'");
     // Models learn from whole sentences, so a clause or a query is dressed as one, and undressed after.
     const ending = /[\p{L}\p{N}\p{Co}]$/u.test(text) ? (ASKS.test(text) ? "?" : ".") : "";
-    this.prompt = this.dressed ? text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()) + ending : text;
+    const capitalised = text.replace(/^\p{Ll}|(?<!\S)i(?=[ ']|$)/gu, (letter) => letter.toUpperCase());
+    this.prompt = this.dressed ? capitalised + ending : text;
   }
 
   /** An output of the model with the protected spans back in, and the source's manner of opening and closing. */
@@ -51,6 +52,7 @@ export class Passage {
     if (this.dressed && !FINAL_MARKS.test(text)) plain = plain.replace(FINAL_MARKS, "");
     if (this.dressed && /^\p{Ll}/u.test(text))
       plain = plain.replace(/^(?!I\b)\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
+    if (this.dressed && /^\p{Ll}\P{Lu}*$/u.test(text)) plain = plain.toLowerCase();
     return this.masked.restore(plain);
   }
 
@@ -61,8 +63,9 @@ export class Passage {
   }
 }
 
-export function passagesOf({ text: input, settings, wrapped, veto }: Request, model: OpenModel): Passage[] {
+export function passagesOf({ text: given, settings, wrapped, veto }: Request, model: OpenModel): Passage[] {
   const { generator, manifest } = model;
+  const input = manifest.language === "en" && settings.keep.length === 0 ? withApostrophes(given) : given;
   const isLong = (sentence: string, spans: Span[]): boolean => {
     const { text } = new MaskedText(sentence, spans, manifest.sentinels);
     return text.split(" ").length > LONG_SENTENCE_WORDS || !generator.fits(text);

@@ -63,6 +63,11 @@ export class Tokenizer {
       });
   }
 
+  /** Whether a token is letters that begin a word. In a vocabulary of whole words, any of letters is. */
+  opensWord(id: number): boolean {
+    return (this.definition.decoder ? /^[▁Ġ]\p{L}/u : /^\p{L}/u).test(this.library.id_to_token(id) ?? "");
+  }
+
   decode(ids: number[]): string {
     if (ids.length === 0) return "";
     if (this.definition.decoder) return this.library.decode(ids, { clean_up_tokenization_spaces: false });

@@ -21,6 +21,14 @@ export function plainForm(text: string): string {
   return plainWords(text).join("");
 }
 
+/** Some corpora have a space for every mark of punctuation, as in "what s". This gives them their apostrophes back. */
+export function withApostrophes(text: string): string {
+  if (!/^[\p{Ll}\p{N} ]+$/u.test(text)) return text;
+  const gap =
+    /(?<=\p{L}n) (?=t\b)|(?<=\b(?:i|you|we|they|he|she|it)) (?=(?:d|ll|re|ve|m)\b)|(?<=\p{L}{2})(?<!\b(?:size|letter|an|the)) (?=s\b)/gu;
+  return text.replace(gap, "'");
+}
+
 /** Joins words and punctuation with the spacing of ordinary prose. */
 export function joinTokens(tokens: string[]): string {
   return tokens

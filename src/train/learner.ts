@@ -4,13 +4,14 @@ import { Network } from "../decode/network.js";
 import { Adam, DivergenceError } from "../engines/torch/adam.js";
 import type { Precision, TorchEngine } from "../engines/torch/engine.js";
 import { TorchRunner, type WeightSource } from "../engines/torch/runner.js";
+import { Team } from "../engines/torch/team.js";
 import { native } from "../engines/torch/tensor.js";
 import { architectureNamed } from "../models/architectures.js";
-import type { Model, Objective, TrainingContext, Update } from "../models/model.js";
+import type { Model, Objective, TrainingContext } from "../models/model.js";
 import { Random } from "../tensor/random.js";
 import type { Weights } from "../tensor/weights.js";
 import type { Tokenizer } from "../text/tokenizer.js";
-import { padSentences } from "../text/tokens.js";
+import { partFor } from "./part.js";
 import type { Recipe } from "./recipe.js";
 import { shortlistFor } from "./shortlist.js";
 
@@ -34,6 +35,7 @@ export class Learner {
     private readonly tokenizer: Tokenizer,
     weights: WeightSource,
     optimiserState?: Weights,
+    readonly team: Team = Team.alone(engine),
   ) {
     const architecture = architectureNamed(recipe.architecture);
     const sizes = { vocabulary: tokenizer.size, positions: positionsFor(recipe) };
@@ -48,14 +50,12 @@ export class Learner {
 
   /** One step on a batch. Returns the terms of the loss as they were before it. */
   learn(pairs: Pair[], moment: Moment, rate: number): Terms {
-    return this.run(pairs, moment, new Random(this.recipe.seed, "step", moment.step), ({ total, parameters }) =>
-      this.optimiser.descend(total, parameters, rate),
-    );
+    return this.run(pairs, moment, new Random(this.recipe.seed, "step", moment.step), this.team, rate);
   }
 
   /** The terms of the loss, without dropout or an update. */
   measure(pairs: Pair[], moment: Moment, random: Random): Terms {
-    return this.run(pairs, moment, random);
+    return this.run(pairs, moment, random, Team.alone(this.engine));
   }
 
   optimiserState(): Weights {
@@ -73,29 +73,29 @@ export class Learner {
   }
 
   /** `loss` and `gradientNorm` in the result are those of the batch's last update, which is the generator's. */
-  private run(pairs: Pair[], moment: Moment, random: Random, descend?: (update: Update) => number): Terms {
-    const { engine } = this;
-    const { ops } = engine;
-    const learning = descend !== undefined;
+  private run(pairs: Pair[], moment: Moment, random: Random, team: Team, rate?: number): Terms {
+    const { engine, optimiser } = this;
+    const learning = rate !== undefined;
+    const { share } = team.partOf(pairs.length);
     return engine.scope(() =>
       engine.inMode({ gradients: learning, precision: this.precision }, () => {
-        const source = ops.constant(padSentences(pairs.map((pair) => pair.source)));
-        const target = ops.constant(padSentences(pairs.map((pair) => pair.target)));
-        const labels = ops.constant({
-          data: Int32Array.from(pairs, (pair) => Number(!pair.different)),
-          shape: [pairs.length],
-        });
-        const { sampledTokens } = this.recipe.training;
-        const shortlist =
-          learning && sampledTokens ? shortlistFor(ops, pairs, this.tokenizer.size, sampledTokens, random) : undefined;
-        const context = { ...moment, ops, random, noise: engine.noise(random, { dropout: learning }) };
+        const sampled = learning ? this.recipe.training.sampledTokens : null;
+        const shortlist = sampled ? shortlistFor(engine.ops, pairs, this.tokenizer.size, sampled, random) : undefined;
+        const noise = engine.noise(random, { dropout: learning });
+        const { batch, context } = partFor(team, engine.ops, { pairs, shortlist, noise });
         const terms: Terms = {};
-        for (const update of this.objective({ source, target, labels, shortlist }, context)) {
-          for (const [name, term] of Object.entries({ ...update.terms, loss: update.total })) {
-            terms[name] = native(term).item();
+        for (const { total, parameters, terms: own } of this.objective(batch, { ...moment, ...context, random })) {
+          const named = Object.entries({ ...own, loss: total });
+          const values = team.sum(
+            named.map(([, term]) => native(term).item()),
+            share,
+          );
+          for (const [index, [name]] of named.entries()) {
+            terms[name] = values[index];
             if (!Number.isFinite(terms[name])) throw new DivergenceError(`the term "${name}" became ${terms[name]}`);
           }
-          if (descend) terms.gradientNorm = descend(update);
+          if (learning)
+            terms.gradientNorm = optimiser.descend(total, parameters, rate, (found) => team.average(found, share));
         }
         return terms;
       }),

@@ -49,6 +49,7 @@ export class TrainingLoop {
   /** Returns whether the run reached its end. */
   async run(): Promise<boolean> {
     const { state } = this;
+    const { team } = this.learner;
     const startedAt = performance.now() - state.seconds * 1000;
     while (state.phase < this.phases.length) {
       const epochEnded = await this.step();
@@ -56,12 +57,13 @@ export class TrainingLoop {
       if (epochEnded) await this.endEpoch();
       // Steps are synchronous: without a turn of the event loop, Ctrl-C would go unheard.
       await setImmediate();
-      const stopping = this.hooks.signal?.aborted;
+      const stopping = team.sum([Number(this.hooks.signal?.aborted ?? false)])[0] > 0;
       if (stopping || epochEnded || state.step % this.recipe.training.checkpointEvery === 0) {
         await this.folder.saveCheckpoint(this.learner, state);
       }
       if (stopping) break;
     }
+    team.wait();
     return state.phase >= this.phases.length;
   }
 
@@ -112,7 +114,12 @@ export class TrainingLoop {
     const { state, learner, folder, moment } = this;
     const { selectBy } = this.recipe.training;
     const measured = await this.course.validate(learner, moment);
-    const score = selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy];
+    const { team } = learner;
+    // The leader's score decides, since another machine might round the other way.
+    const [score] = team.sum(
+      [selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy]],
+      Number(team.leads),
+    );
     const best = state.bestScore === null || score >= state.bestScore;
     const { step, refining } = moment;
     const entry: ValidationEntry = { kind: "validation", step, epoch: this.epoch, refining, best, ...measured };
@@ -129,6 +136,7 @@ export class TrainingLoop {
     state.phase++;
     state.phaseStep = 0;
     if (state.phase === this.phases.length) return;
+    team.wait();
     const weights = await folder.bestWeights();
     learner.runner.assign((name) => {
       const weight = weights.get(name);

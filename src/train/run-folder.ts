@@ -29,25 +29,29 @@ export class RunFolder {
     private readonly path: string,
     private readonly recipe: Recipe,
     private readonly corpus: TrainingCorpus,
+    /** False in all processes of a team but its leader. */
+    private readonly writes: boolean,
     /** The training of the model that this run started from. */
     private readonly earlier?: Manifest["training"],
   ) {}
 
   async clear(): Promise<void> {
+    if (!this.writes) return;
     for (const file of RUN_FILES) await rm(join(this.path, file), { force: true });
   }
 
   /** Cuts the log back to what the state knows, since a killed run logs past its last checkpoint. */
   async rewriteLog(state: RunState): Promise<void> {
-    await writeSafely(join(this.path, LOG_FILE), jsonLines(state.log));
+    if (this.writes) await writeSafely(join(this.path, LOG_FILE), jsonLines(state.log));
   }
 
   async record(state: RunState, entry: LogEntry): Promise<void> {
     state.log.push(entry);
-    await appendFile(join(this.path, LOG_FILE), jsonLines([entry]));
+    if (this.writes) await appendFile(join(this.path, LOG_FILE), jsonLines([entry]));
   }
 
   async saveCheckpoint(learner: Learner, state: RunState): Promise<void> {
+    if (!this.writes) return;
     const weights = learner.runner.weights();
     for (const [name, { data }] of weights) {
       if (!Number.isFinite((data as Float32Array).reduce((sum, value) => sum + value, 0)))
@@ -65,8 +69,10 @@ export class RunFolder {
   }
 
   async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
+    if (!this.writes) return;
     const { name, ...settings } = this.recipe;
     const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : processors();
+    const { size } = learner.team;
     const judgeRefined = refining && learner.model.judge && !architectureNamed(settings.architecture).judgeObjective;
     const credits = [...(this.earlier?.data ?? []), ...this.corpus.credits];
     const manifest: Manifest = {
@@ -85,7 +91,7 @@ export class RunFolder {
         steps: state.step,
         epochs: epoch,
         minutes: Number((state.seconds / 60).toFixed(1)),
-        hardware: `${processor}, ${learner.precision}`,
+        hardware: `${size > 1 ? `${size} processes, each on ` : ""}${processor}, ${learner.precision}`,
         data: [...new Map(credits.map((credit) => [credit.name, credit])).values()],
         settings,
         validation: scores,

@@ -3,10 +3,12 @@ import { sentencesOf } from "../data/corpus.js";
 import { DivergenceError } from "../engines/torch/adam.js";
 import { TorchEngine } from "../engines/torch/engine.js";
 import { freshWeights, storedWeights, type WeightSource } from "../engines/torch/runner.js";
+import { Team } from "../engines/torch/team.js";
 import { InputError } from "../errors.js";
 import { BUNDLED_MODEL, readModel } from "../store/folder.js";
 import { MANIFEST_FILE, type StoredModel } from "../store/stored-model.js";
 import { checkDistinct } from "../system/files.js";
+import { launchedPlace } from "../system/launcher.js";
 import { Tokenizer, type TokenizerDefinition } from "../text/tokenizer.js";
 import { learnVocabulary } from "../text/vocabulary.js";
 import { initialState } from "./checkpoint.js";
@@ -85,10 +87,14 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const tokenizer = new Tokenizer(start.tokenizer);
   const course = courseFor(corpus, tokenizer, recipe, notify);
 
-  const engine = await TorchEngine.open({ device: options.device, notify });
-  const learner = new Learner(engine, recipe, tokenizer, start.weights, checkpoint?.optimiser);
+  const { size } = launchedPlace();
+  const engine = await TorchEngine.open({ device: options.device, mpi: size > 1, notify });
+  const team = size > 1 ? Team.join(engine, size) : Team.alone(engine);
+  // All must have looked at the folder before the leader writes to it.
+  team.wait();
+  const learner = new Learner(engine, recipe, tokenizer, start.weights, checkpoint?.optimiser, team);
   const state = checkpoint?.state ?? initialState();
-  const folder = new RunFolder(out, recipe, corpus, from?.manifest.training);
+  const folder = new RunFolder(out, recipe, corpus, team.leads, from?.manifest.training);
   try {
     if (!checkpoint) {
       if (recipe.glove) await startFromGlove(learner, recipe.glove.file, notify);
@@ -97,7 +103,8 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
     }
     await folder.rewriteLog(state);
     const opening = checkpoint ? `Resuming ${recipe.name} at step ${state.step}` : `Training ${recipe.name}`;
-    notify(`${opening}: ${course.pairs} pairs, ${tokenizer.size} tokens, ${learner.precision} on ${engine.device}.`);
+    const hardware = `${learner.precision} on ${engine.device}${size > 1 ? `, in ${size} processes` : ""}`;
+    notify(`${opening}: ${course.pairs} pairs, ${tokenizer.size} tokens, ${hardware}.`);
     const finished = await new TrainingLoop(learner, recipe, course, folder, state, options).run();
     const best = state.log.findLast((entry): entry is ValidationEntry => entry.kind === "validation" && entry.best);
     return { finished, steps: state.step, best };

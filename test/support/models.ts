@@ -96,6 +96,7 @@ export function contextOf(changes = {}) {
     ops: engine.ops,
     noise,
     random: new Random("host"),
+    overBatch: (mean) => mean,
     step: Infinity,
     plannedSteps: 100,
     refining: true,

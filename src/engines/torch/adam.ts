@@ -42,8 +42,8 @@ export class Adam {
     }
   }
 
-  /** Moves `parameters` down the gradient of `loss`, and returns that gradient's norm. */
-  descend(loss: Tensor, parameters: Tensor[], rate: number): number {
+  /** Moves `parameters` down the gradient of `loss`, and returns its norm. `pool` may first alter it in place. */
+  descend(loss: Tensor, parameters: Tensor[], rate: number, pool?: (gradients: Tensor[]) => void): number {
     const { engine } = this;
     const { heap } = engine;
     const { beta1, beta2, epsilon, weightDecay, clip } = this.settings;
@@ -52,6 +52,7 @@ export class Adam {
       const moved = parameters.filter((_, index) => found[index]);
       // The fused kernel walks memory in order, so a transposed gradient would land on the wrong weights.
       const gradients = found.flatMap((gradient) => (gradient ? [heap.call("contiguous", gradient)] : []));
+      pool?.(gradients);
       const norms = heap.call("stack", heap.call("_foreach_norm.Scalar", gradients));
       const norm = native(heap.call("linalg_vector_norm", norms)).item();
       if (!Number.isFinite(norm)) throw new DivergenceError(`the gradient became ${norm}`);

@@ -20,6 +20,10 @@ export interface Addon {
   setThreads(count: number): void;
   hasCuda(): boolean;
   cpuHasBfloat16(): boolean;
+  /** The last three are in an addon built with MPI only. */
+  joinTeam(): number;
+  sumOverTeam(handle: Handle): void;
+  leaveTeam(): void;
 }
 
 export function loadAddon(path: string): Addon {

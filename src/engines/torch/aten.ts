@@ -79,6 +79,7 @@ export interface Aten {
     batchFirst: true,
   ) => [output: Tensor, hidden: Tensor, cell: Tensor];
   "_foreach_norm.Scalar": (inputs: Tensor[]) => Tensor[];
+  "_foreach_mul_.Scalar": (inputs: Tensor[], factor: number) => [];
   "_foreach_add_.Scalar": (inputs: Tensor[], amount: number) => [];
   _fused_adamw_: (
     parameters: Tensor[],

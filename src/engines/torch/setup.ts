@@ -12,14 +12,20 @@ export interface SetupOptions {
   device?: Device;
   /** A libtorch folder, remembered for later runs. The variable `LIBTORCH` names one for a single run. */
   libtorch?: string;
+  /** Builds the addon with MPI, for training in several processes. */
+  mpi?: boolean;
   notify?: Notify;
 }
 
 const SOURCE = packagePath("native", "addon.cc");
 
+const MPI_COMPILER = "mpicxx";
+
 function checkPrerequisites(compiler: string, device: Device): void {
   if (process.platform === "win32") throw new Error("Training needs Linux or macOS. On Windows, run it under WSL.");
   if (spawnSync(compiler, ["--version"]).status !== 0) {
+    if (compiler === MPI_COMPILER)
+      throw new Error(`Training under mpirun needs ${MPI_COMPILER}. To get it: apt install libopenmpi-dev.`);
     const remedy =
       process.platform === "darwin" ? "xcode-select --install" : "apt install g++ (or dnf install gcc-c++)";
     throw new Error(`Training needs a C++20 compiler, and "${compiler}" was not found. To get one: ${remedy}.`);
@@ -39,6 +45,7 @@ function compile(compiler: string, libtorch: string, device: Device, addon: stri
   const temporary = `${addon}.${process.pid}.partial`;
   const flags = [
     ...["-std=c++20", "-O1", "-shared", "-fPIC", "-w", "-DNAPI_VERSION=8", "-DNAPI_CPP_EXCEPTIONS"],
+    ...(compiler === MPI_COMPILER ? ["-DWITH_MPI"] : []),
     ...includes.map((folder) => `-I${folder}`),
     ...[SOURCE, "-o", temporary, `-L${join(libtorch, "lib")}`, "-Xlinker", "-rpath", "-Xlinker", join(libtorch, "lib")],
     // We call no symbol of libtorch_cuda, so the linker must be told to keep it.
@@ -59,8 +66,8 @@ function compile(compiler: string, libtorch: string, device: Device, addon: stri
 }
 
 /** Gets libtorch and builds the addon against it, where that is not yet done. Returns the addon's path. */
-export async function setUp({ device = "cpu", libtorch, notify = () => {} }: SetupOptions = {}): Promise<string> {
-  const compiler = process.env.CXX || "c++";
+export async function setUp({ device = "cpu", libtorch, mpi, notify = () => {} }: SetupOptions = {}): Promise<string> {
+  const compiler = mpi ? MPI_COMPILER : process.env.CXX || "c++";
   const choice = cachePath(`libtorch-${device}.txt`);
   const remembered = existsSync(choice) ? readFileSync(choice, "utf8") : "";
   const named = libtorch || process.env.LIBTORCH || (existsSync(remembered) ? remembered : undefined);
@@ -72,7 +79,7 @@ export async function setUp({ device = "cpu", libtorch, notify = () => {} }: Set
   const changed = statSync(join(folder, "lib")).mtimeMs;
   const sources = readdirSync(dirname(SOURCE)).map((file) => readFileSync(join(dirname(SOURCE), file), "utf8"));
   const key = createHash("sha256").update(`${folder} ${changed} ${sources}`).digest("hex");
-  const addon = cachePath("addons", `${device}-${key.slice(0, 16)}.node`);
+  const addon = cachePath("addons", `${device}${mpi ? "-mpi" : ""}-${key.slice(0, 16)}.node`);
   if (!existsSync(addon)) {
     checkPrerequisites(compiler, device);
     notify(`Building the training addon against ${folder}. This takes about a minute, once.`);

@@ -1,13 +1,18 @@
 import { Linear, RmsNorm } from "../../nn/layers.js";
-import { complement, presence } from "../../nn/masks.js";
+import { complement, hiding, presence } from "../../nn/masks.js";
 import { meanOverSteps, stepBias } from "../../nn/recurrent.js";
 import type { Dropout, Ops, Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
 import { EncoderLayer, type T5Shape } from "./layers.js";
 import type { T5 } from "./t5.js";
 
-/** A token's side, and whether the other side has it: at all, after the same token, and before the same token. */
-const HINTS = 4;
+/**
+ * A token's side; whether the other side has it at all, after the same token, and before the same token; and how
+ * near its twin is.
+ */
+const HINTS = 5;
+/** What cosines are multiplied by before their softmax, so that the nearest token takes most of it. */
+const SHARPNESS = 20;
 /** A pretrained T5's residuals run to hundreds, and would drown a fresh layer's output. */
 const HINT_SCALE = 50;
 
@@ -18,10 +23,13 @@ function agreement(values: Tensor): Tensor {
 
 /**
  * Tells whether two sentences mean the same by reading them together: T5's frozen layers, then layers of its own.
- * Each token is then set against its twin in the other sentence, so that a word in a new role stands out.
+ * Each token is then set against its twin, the nearest token of the other sentence, so that a wrong word or a word in a
+ * new role stands out.
  */
 export class Judge {
   private readonly ops: Ops;
+  /** The gain by which a root-mean-square norm gives a length of 1. */
+  private readonly toUnitLength: Tensor;
   private readonly fromHints: Linear;
   private readonly layers: EncoderLayer[];
   private readonly norm: RmsNorm;
@@ -38,6 +46,7 @@ export class Judge {
     const { width } = shape;
     const findings = Math.ceil(width / 2);
     this.ops = tree.ops;
+    this.toUnitLength = tree.constant({ data: new Float32Array(width).fill(width ** -0.5), shape: [width] });
     this.fromHints = new Linear(tree.child("fromHints"), HINTS, width, { bias: false });
     this.layers = Array.from({ length: layers }, (_, at) => new EncoderLayer(tree.child(at), shape));
     this.norm = new RmsNorm(tree.child("norm"), width);
@@ -53,8 +62,7 @@ export class Judge {
     const { states, bias } = this.t5.frozenStates(tokens, places);
     const hinted = states.add(this.fromHints.forward(hints).mul(HINT_SCALE));
     const read = this.norm.forward(this.layers.reduce((input, layer) => layer.forward(input, bias, dropout), hinted));
-    const ofTwins = twins.matmul(read).div(twins.sum(2).unsqueeze(2).add(1e-6));
-    const findings = this.compare.forward(ops.concat([read, read.sub(ofTwins).abs(), hints], 2)).relu();
+    const findings = this.compare.forward(ops.concat([read, read.sub(twins.matmul(read)).abs(), hints], 2)).relu();
 
     // One wrong word spoils a sentence, and a mean alone would dilute it.
     const present = presence(tokens);
@@ -63,7 +71,7 @@ export class Judge {
     return this.verdict.forward(pooled).toFloat();
   }
 
-  /** Joins the sentences. `twins` [rows, length, length] is 1 between equal tokens of different sides. */
+  /** Joins the sentences. `twins` [rows, length, length] has each token's weights on those of the other side. */
   private align(first: Tensor, second: Tensor): { tokens: Tensor; places: Tensor; twins: Tensor; hints: Tensor } {
     const { ops } = this;
     const joined = (view: (sentence: Tensor, side: number) => Tensor): Tensor =>
@@ -76,14 +84,19 @@ export class Judge {
     const firstLength = presence(first.slice(1, 1)).sum(1).unsqueeze(1).toInteger();
     const places = joined((sentence, side) => ops.positions(sentence.slice(1, 1)).add(firstLength.mul(side)));
 
-    const twins = agreement(tokens)
-      .mul(complement(agreement(sides)))
-      .mul(presence(tokens).unsqueeze(1));
-    const found = [twins, twins.mul(agreement(before)), twins.mul(agreement(after))].map((pairs) =>
+    const across = complement(agreement(sides)).mul(presence(tokens).unsqueeze(1));
+    const equal = agreement(tokens).mul(across);
+    const found = [equal, equal.mul(agreement(before)), equal.mul(agreement(after))].map((pairs) =>
       pairs.sum(2).greaterThan(0),
     );
+    const directions = ops.rmsNorm(this.t5.words.forward(tokens), this.toUnitLength);
+    const cosines = directions.matmul(directions.permute([0, 2, 1])).toFloat();
+    const twins = cosines
+      .mul(SHARPNESS)
+      .add(hiding(complement(across)))
+      .softmax();
     const hints = ops.concat(
-      [sides.toFloat(), ...found].map((hint) => hint.unsqueeze(2)),
+      [sides.toFloat(), ...found, twins.mul(cosines).sum(2)].map((hint) => hint.unsqueeze(2)),
       2,
     );
     return { tokens, places, twins, hints };

@@ -1,0 +1,6 @@
+# The bundled model's second stage, from the first: pairs that change few words, and then the consistency losses.
+extends: scsved-t5
+data: []
+loss: { klFullAt: 0 }
+training: { epochs: 3, batchSize: 64, learningRate: 1.0e-3 }
+refinement: { epochs: 1, steps: 60, learningRate: 5.0e-5, warmup: 5%, decay: linear }
