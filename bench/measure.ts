@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { linesOf, readText, writeSafely } from "../src/system/files.js";
@@ -16,6 +16,14 @@ export function requireArguments(...names: string[]): string[] {
 
 export async function rowsIn<Row>(path: string): Promise<Row[]> {
   return linesOf(await readText(path)).map((line) => JSON.parse(line));
+}
+
+/** The model-written groups of this repository, for measurements that need no corpus. */
+export async function ownGroups(): Promise<{ sentences: string[] }[]> {
+  const folder = packagePath("data/groups");
+  return (
+    await Promise.all(readdirSync(folder).map((file) => rowsIn<{ sentences: string[] }>(join(folder, file))))
+  ).flat();
 }
 
 /** A path in a folder that goes when the process ends. */
@@ -53,6 +61,12 @@ export function otherwords(
   if (status !== 0) throw new Error(stderr);
   const kibibytes = Number(stderr.trim().split("\n").at(-1));
   return { seconds: (performance.now() - start) / 1000, peakMegabytes: Math.round((kibibytes * 1024) / 1e6), stdout };
+}
+
+/** Runs another script of this folder in a fresh process, and parses what it prints. */
+export function typescript<Result>(script: string, ...parameters: string[]): Result {
+  const call = ["--import", import.meta.resolve("tsx"), packagePath(script), ...parameters];
+  return JSON.parse(String(execFileSync(process.execPath, call, { maxBuffer: 1e9 })));
 }
 
 export function median(values: number[]): number {

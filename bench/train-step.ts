@@ -2,7 +2,6 @@
 import { availableParallelism } from "node:os";
 import { batchesOf, pairsOf } from "../src/data/batches.js";
 import { sentencesOf } from "../src/data/corpus.js";
-import { readCorpus } from "../src/data/read.js";
 import { TorchEngine } from "../src/engines/torch/engine.js";
 import { freshWeights } from "../src/engines/torch/runner.js";
 import { writeSafely } from "../src/system/files.js";
@@ -13,16 +12,15 @@ import { learnVocabulary } from "../src/text/vocabulary.js";
 import { Learner } from "../src/train/learner.js";
 import { encodeGroups } from "../src/train/prepare.js";
 import { loadRecipe } from "../src/train/recipe.js";
-import { keep, median, python, requireArguments, scratch } from "./measure.js";
+import { keep, median, ownGroups, python, scratch } from "./measure.js";
 
 const STEPS = 12;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const RATE = 1e-4;
 
-const [file] = requireArguments("TRAIN_FILE");
 // Both sides score the whole vocabulary.
 const recipe = await loadRecipe("tcvae", { "training.sampledTokens": null });
-const groups = await readCorpus(file, console.error);
+const groups = await ownGroups();
 const tokenizer = new Tokenizer(learnVocabulary(sentencesOf(groups), recipe.vocabulary));
 const encoded = encodeGroups(groups, tokenizer, recipe.longestInput, "training", console.error);
 const random = new Random(0);
@@ -52,7 +50,8 @@ await writeSafely(
 
 function ourPass(): number {
   const start = performance.now();
-  for (const [step, pairs] of batches.entries()) learner.learn(pairs, { step, plannedSteps: 1, refining: false }, RATE);
+  for (const [step, pairs] of batches.entries())
+    learner.learn(pairs, { step, phaseStep: step, plannedSteps: 1, refining: false }, RATE);
   return (performance.now() - start) / STEPS;
 }
 

@@ -2,5 +2,5 @@
 extends: scsved-t5
 data: []
 loss: { klFullAt: 0 }
-training: { epochs: 3, batchSize: 64, learningRate: 1.0e-3 }
+training: { epochs: 2, batchSize: 64, learningRate: 1.0e-3 }
 refinement: { epochs: 1, steps: 60, learningRate: 5.0e-5, warmup: 5%, decay: linear }

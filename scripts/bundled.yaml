@@ -1,6 +1,7 @@
 # The bundled model's first stage. docs/bundled-model.md gives the commands that use it.
 extends: scsved-t5
 language: en
+training: { epochs: 2 }
 refinement: null
 data:
   - { name: "Model-written groups, in data/ of the repository", licence: MIT }

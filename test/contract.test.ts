@@ -14,7 +14,7 @@ import { Random } from "../src/tensor/random.js";
 import { mapWeights, quantise } from "../src/tensor/weights.js";
 import { START } from "../src/text/tokens.js";
 import { plainForm } from "../src/text/words.js";
-import { builtInRecipes } from "../src/train/recipe.js";
+import { builtInRecipes, loadRecipe } from "../src/train/recipe.js";
 import {
   batchOf,
   contextOf,
@@ -29,6 +29,19 @@ import {
 
 /** The logits that training computes for a whole target at once, with the latent drawn from the prior. */
 const FULL_LOGITS = {
+  steered: (model, { source, target }, noise) =>
+    model.decoder.teacherForced(target, model.steer(model.read(source), noise)),
+  lbow(model, { source, target }) {
+    const { memory, cache } = model.read(source, noDropout);
+    return model.teacherForced(memory, cache, target, engine.ops, noDropout);
+  },
+  "tcvae-var-attention"(model, { source, target }, noise) {
+    const { prior, sourceStates, targetStates } = model.tcvae.readPair(source, target, source.shape[1], noDropout);
+    const [, length] = targetStates.shape;
+    const spread = model.signs.slice(0, 0, length).mul(noise.slice(1, 4));
+    const context = sample(model.contextOf(targetStates, { states: sourceStates, bias: 0 }), spread);
+    return model.logits(targetStates, sample(prior, noise.slice(1, 0, 4)), context);
+  },
   tcvae(model, { source, target }, noise) {
     const { prior, targetStates } = model.readPair(source, target, source.shape[1], noDropout);
     return model.logits(targetStates, sample(prior, noise));
@@ -49,40 +62,62 @@ const ENGINES = [
 const GREEDY = { seed: 0, decoder: "greedy", beam: 1 };
 const SOURCES = PAIRS.map(({ source }) => source);
 
-const GENERATORS = builtInRecipes().filter((name) => !name.endsWith("-judge"));
+const GENERATORS = builtInRecipes().filter((name) => !/-(judge|low)/.test(name));
+/** They learn to write each target from itself, and need their latent for it. */
+const isAutoencoder = (name) => /^(beta|dss)-vae/.test(name);
+
+/** Without what keeps a model from learning its data by heart. */
+const CALM = {
+  klFloor: 0,
+  dropout: 0,
+  wordDropout: 0,
+  scheduledSampling: 0,
+  crossWeight: 0,
+  sentenceWeight: 0,
+  logitFactor: 1,
+};
 
 describe.each(GENERATORS)("%s", (name) => {
+  /** Those of the settings that this recipe's loss has. */
+  async function lossChanges(settings) {
+    const { loss } = await loadRecipe(name);
+    const own = Object.entries(settings).filter(([key]) => key in loss);
+    return Object.fromEntries(own.map(([key, value]) => [`loss.${key}`, value]));
+  }
   let tiny: Awaited<ReturnType<typeof tinyLearner>>;
   const promptOf = ({ source }) => ({ source, noise: new Random(...source).normals(tiny.learner.model.noiseWidth) });
 
   beforeAll(async () => {
     // A heavy KL term leaves the latent nothing to carry, so that the source alone must give the target.
-    const settled = { "loss.klFrom": 0, "loss.klFullAt": 0, "loss.klFloor": 0, "loss.klWeight": 3 };
-    tiny = await tinyLearner(name, settled);
+    const klWeight = isAutoencoder(name) ? 1e-4 : 3;
+    tiny = await tinyLearner(name, await lossChanges({ ...CALM, klFrom: 0, klFullAt: 0, klWeight }));
     for (let step = 0; step < 400; step++) {
       tiny.learner.learn(
         tiny.pairs,
-        { step, plannedSteps: 400, refining: step >= 398 },
+        { step, phaseStep: step, plannedSteps: 400, refining: step >= 398 },
         0.01 * Math.min(1 - step / 400, (step + 1) / 20),
       );
     }
   });
 
-  test.each(["float32", "bfloat16"])("a step in %s leaves no tensor alive", async (precision) => {
-    const before = engine.liveTensors;
-    const { learner, pairs } = await tinyLearner(name, { "training.precision": precision });
-    const built = engine.liveTensors;
-    const { loss } = learner.learn(pairs, { step: 0, plannedSteps: 1, refining: true }, 1e-3);
-    await learner.generator.draw(SOURCES, 2, { seed: 0, decoder: "beam", beam: 2 });
-    expect(loss).toBeGreaterThan(0);
-    expect(engine.liveTensors).toBe(built);
-    await learner.dispose();
-    expect(engine.liveTensors).toBe(before);
-  });
+  test.each([...new Set(["float32", engine.fastestPrecision])])(
+    "a step in %s leaves no tensor alive",
+    async (precision) => {
+      const before = engine.liveTensors;
+      const { learner, pairs } = await tinyLearner(name, { "training.precision": precision });
+      const built = engine.liveTensors;
+      const { loss } = learner.learn(pairs, { step: 0, phaseStep: 0, plannedSteps: 1, refining: true }, 1e-3);
+      await learner.generator.draw(SOURCES, 2, { seed: 0, decoder: "beam", beam: 2 });
+      expect(loss).toBeGreaterThan(0);
+      expect(engine.liveTensors).toBe(built);
+      await learner.dispose();
+      expect(engine.liveTensors).toBe(before);
+    },
+  );
 
   test("the gradient of the loss agrees with finite differences", async () => {
-    const smooth = tiny.recipe.architecture === "scsved" ? { "loss.scheduledSampling": 0 } : {};
-    const { learner, recipe, pairs } = await tinyLearner(name, { ...smooth, "loss.klFloor": 0 });
+    const smooth = await lossChanges({ scheduledSampling: 0, klFloor: 0, reconstructionWeight: 1 });
+    const { learner, recipe, pairs } = await tinyLearner(name, smooth);
     const objective = architectureNamed(recipe.architecture).objective(learner.model, recipe.loss);
     const lastUpdate = () => [...objective(batchOf(pairs), contextOf({ refining: false }))].at(-1);
     const start = learner.runner.weights();
@@ -106,7 +141,8 @@ describe.each(GENERATORS)("%s", (name) => {
     }
   });
 
-  describe.each(ENGINES)("on %s", (_, tolerance, runnerOf) => {
+  // A published size shares its code with the small one, and adds only more layers.
+  describe.each(name.endsWith("-paper") ? [ENGINES[2]] : ENGINES)("on %s", (_, tolerance, runnerOf) => {
     const open = async (weights = tiny.learner.runner.weights()) => {
       const manifest = { ...tiny.recipe, settings: tiny.recipe.model };
       return generatorOf({ manifest, tokenizer: tiny.tokenizer }, await runnerOf(weights));
@@ -134,7 +170,8 @@ describe.each(GENERATORS)("%s", (name) => {
       const { model } = tiny.learner;
       const full = engine.scope(() => {
         const noise = floats(promptOf(pair).noise, [1, model.noiseWidth]);
-        return valuesOf(FULL_LOGITS[tiny.recipe.architecture](model, batchOf([pair]), noise).logSoftmax());
+        const logitsOf = FULL_LOGITS[tiny.recipe.architecture] ?? FULL_LOGITS.steered;
+        return valuesOf(logitsOf(model, batchOf([pair]), noise).logSoftmax());
       });
       const generator = await open();
       expect(largestGap(await stepwise(generator, [pair]), full)).toBeLessThan(tolerance);
@@ -157,7 +194,8 @@ describe.each(GENERATORS)("%s", (name) => {
     });
 
     test("a tiny set is overfitted", async () => {
-      const drawn = await (await open()).draw(SOURCES, 1, GREEDY);
+      const shown = isAutoencoder(name) ? PAIRS.map(({ target }) => target) : SOURCES;
+      const drawn = await (await open()).draw(shown, 1, GREEDY);
       expect(drawn.map(([[best]]) => plainForm(best.text))).toEqual(PAIRS.map(({ target }) => plainForm(target)));
     });
 

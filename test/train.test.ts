@@ -154,7 +154,11 @@ test("a model is never overwritten unasked, and a resume needs the same run", as
   expect((await outcome("guarded")).best).not.toEqual(before.best);
 });
 
-test("a checkpoint resumes under the other precision", async () => {
+test.runIf(engine.fastestPrecision === "float32")("bfloat16 is refused on a CPU without it", async () => {
+  await expect(run("scsved", "slow", { set: { "training.precision": "bfloat16" } })).rejects.toThrow("no instructions");
+});
+
+test.runIf(engine.fastestPrecision === "bfloat16")("a checkpoint resumes under the other precision", async () => {
   await run("tcvae", "precision", { stopAt: 2 });
   const { finished, notices } = await run("tcvae", "precision", {
     resume: true,

@@ -27,7 +27,8 @@ export function evaluateCommand(): Command {
     .option("--outputs <file>", "one output for each row, as lines of text or as .jsonl")
     .addOption(new Option("--baseline <name>", "a system without a model").choices(BASELINE_NAMES))
     .option("--train <file>", "the corpus that lookup and random draw on")
-    .option("--search <k>", "VarSearch: of k draws, keep the closest to the source", wholeNumber(1));
+    .option("--search <k>", "VarSearch: of k draws, keep the closest to the source", wholeNumber(1))
+    .option("--consensus <k>", "of k draws, keep the most like the others and least like the source", wholeNumber(1));
   return withSearchOptions(command)
     .addOption(new Option("--protocol <name>", "how BLEU is computed").choices(PROTOCOL_NAMES).default("chen2020"))
     .option("--encoder <name>", "the sentence encoder: a Hugging Face model or a folder")

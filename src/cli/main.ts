@@ -9,6 +9,7 @@ import { exportCommand, infoCommand } from "./models.js";
 import { paraphraseCommand } from "./paraphrase.js";
 import { playgroundCommand, serveCommand } from "./serve.js";
 import { setupCommand } from "./setup.js";
+import { tableCommand } from "./table.js";
 import { notify } from "./terminal.js";
 import { trainCommand } from "./train.js";
 
@@ -32,6 +33,7 @@ for (const command of [
   evaluateCommand,
   regroupCommand,
   splitCommand,
+  tableCommand,
   exportCommand,
   infoCommand,
   setupCommand,

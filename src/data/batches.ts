@@ -8,6 +8,8 @@ export interface Pair {
   target: number[];
   /** Marks a pair that is no paraphrase. */
   different?: true;
+  /** What an architecture needs to know of the target besides. */
+  annotation?: number[];
 }
 
 /** `forward` keeps a group's first sentence as its source; `random` picks one anew in each epoch. */

@@ -33,6 +33,8 @@ export function positionsFor({ longestInput, longestOutput }: Limits): number {
 
 export interface Candidate {
   text: string;
+  /** How many tokens were decoded for it, the end marker included. */
+  tokens: number;
   /** The mean log-probability of its tokens. */
   fluency: number;
   /** False when it was cut off at the length limit. */
@@ -48,6 +50,8 @@ export interface Draw {
 }
 
 export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
+  /** Sampling leaves out the tokens under this share of the likeliest's probability. */
+  cutoff?: number;
   signal?: AbortSignal;
 }
 
@@ -78,7 +82,7 @@ export class Generator {
   }
 
   /** The candidates of each draw, best first. A source past the model's limit is cut to it. */
-  async generate(draws: Draw[], { decoder, beam, signal }: GenerateOptions): Promise<Candidate[][]> {
+  async generate(draws: Draw[], { decoder, beam, cutoff, signal }: GenerateOptions): Promise<Candidate[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
     const prompts = draws.map(({ text, key, copyPenalty = 0 }) => {
@@ -90,7 +94,8 @@ export class Generator {
     const search = async (batch: (Prompt & Leaning & { random: Random })[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
-      const plain = decoder === "sample" ? sampling(batch.map(({ random }) => random)) : LIKELIEST;
+      const randoms = batch.map(({ random }) => random);
+      const plain = decoder === "sample" ? sampling(randoms, cutoff) : LIKELIEST;
       const leans = batch.some(({ copyPenalty }) => copyPenalty > 0);
       const choice = leans ? avoidingCopies(plain, batch, (token) => this.tokenizer.opensWord(token)) : plain;
       const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, choice);
@@ -128,6 +133,7 @@ export class Generator {
   private candidate(hypothesis: Hypothesis, source: string): Candidate {
     const decoded = this.tokenizer.decode(hypothesis.tokens).trim();
     const text = this.tokenizer.lowercases ? restoreCase(decoded, source) : decoded;
-    return { text, fluency: meanLogProbability(hypothesis), finished: hypothesis.finished };
+    const { tokens, finished } = hypothesis;
+    return { text, tokens: tokens.length + Number(finished), fluency: meanLogProbability(hypothesis), finished };
   }
 }

@@ -16,11 +16,11 @@ const SAMPLING_CUTOFF = 0.05;
 const SAMPLED_AMONG = 20;
 
 /** `randoms` has one for each row. */
-export function sampling(randoms: Random[]): Choice {
+export function sampling(randoms: Random[], cutoff: number = SAMPLING_CUTOFF): Choice {
   const choose = (options: Option[], row: number): Option => {
     const weights = options
       .map(({ logProbability }) => Math.exp(logProbability - options[0].logProbability))
-      .filter((weight) => weight >= SAMPLING_CUTOFF);
+      .filter((weight) => weight >= cutoff);
     let left = randoms[row].uniform() * weights.reduce((sum, weight) => sum + weight, 0);
     for (const [place, weight] of weights.entries()) {
       left -= weight;

@@ -12,6 +12,7 @@ import { OfflineError } from "../store/hub.js";
 import type { EngineOptions } from "../store/open-folder.js";
 import { checkDistinct } from "../system/files.js";
 import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
+import { consensusOf } from "./consensus.js";
 import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
 import { savedOutputs, writeOutputs } from "./outputs.js";
 import { Similarity } from "./similarity.js";
@@ -33,6 +34,8 @@ export interface EvaluateOptions extends EngineOptions {
   train?: string;
   /** VarSearch: keep the closest to the source of this many draws. */
   search?: number;
+  /** Keep the one of this many draws that is most like the others and least like the source. */
+  consensus?: number;
   decoder?: "greedy" | "beam" | "sample";
   beam?: number;
   protocol?: ProtocolName;
@@ -56,6 +59,7 @@ const evaluateOptions = z.strictObject({
   baseline: z.enum(BASELINE_NAMES).optional(),
   train: z.string().optional(),
   search: z.int().min(1).max(WIDEST_SEARCH).optional(),
+  consensus: z.int().min(1).max(WIDEST_SEARCH).optional(),
   protocol: z.enum(PROTOCOL_NAMES).optional(),
   encoder: z.string().optional(),
   cosine: z.boolean().default(true),
@@ -68,18 +72,20 @@ const evaluateOptions = z.strictObject({
 });
 type Settled = z.infer<typeof evaluateOptions>;
 
-function checkCombination({ model, outputs, baseline, search, train }: EvaluateOptions): void {
+function checkCombination({ model, outputs, baseline, search, consensus, train }: EvaluateOptions): void {
   if ([model, outputs, baseline].filter((choice) => choice !== undefined).length !== 1) {
     throw new InputError("Name exactly one of --model, --outputs and --baseline.");
   }
   if (search !== undefined && model === undefined) throw new InputError("--search needs --model.");
+  if (consensus !== undefined && (model === undefined || search !== undefined))
+    throw new InputError("--consensus needs --model, and excludes --search.");
   if (train !== undefined && baseline === undefined) throw new InputError("--train needs --baseline.");
 }
 
 async function openSystem(all: Group[], scored: number, options: Settled): Promise<System> {
-  const { model, outputs, train, search = 1, decoder, beam, seed, notify } = options;
+  const { model, outputs, train, search = 1, consensus = 1, decoder, beam, seed, notify } = options;
   if (model !== undefined)
-    return modelSystem(model, Math.max(search, DIVERSITY_DRAWS), { decoder, beam, seed }, options);
+    return modelSystem(model, Math.max(search, consensus, DIVERSITY_DRAWS), { decoder, beam, seed }, options);
   if (outputs !== undefined) return savedOutputs(outputs, all.length, scored);
   return baseline(
     options.baseline ?? "copy",
@@ -107,7 +113,7 @@ async function measure(
   encoder: SentenceEncoder | undefined,
   options: Settled,
 ): Promise<ScoreReport> {
-  const { search, cosine, protocol, seed } = options;
+  const { search, consensus, cosine, protocol, seed } = options;
   const similarity = encoder && new Similarity(encoder);
   const isBertCs = await encoder?.isPaperEncoder();
   const rows: ScoredRow[] = [];
@@ -125,6 +131,8 @@ async function measure(
       ...outputs[row],
     }));
     if (similarity && search !== undefined) written = await similarity.search(written, search);
+    if (consensus !== undefined)
+      for (const row of written) row.output = consensusOf(row.source, row.draws?.slice(0, consensus) ?? []);
     const scores = similarity && cosine ? await similarity.scores(written) : [];
     cosines.push(...scores.map((score) => (isBertCs ? { cosine: score, bertCs: score } : { cosine: score })));
     rows.push(...written.map((row) => ({ ...row, draws: row.draws?.slice(0, DIVERSITY_DRAWS) })));
@@ -135,6 +143,7 @@ async function measure(
     report.signature,
     system.signature,
     search && `search:${search}`,
+    consensus && `consensus:${consensus}`,
     encoder && `encoder:${basename(encoder.name)}`,
   ];
   return { ...report, signature: parts.filter(Boolean).join("|") };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { presence } from "../nn/masks.js";
 import type { Tensor, TrainingOps } from "../tensor/ops.js";
+import { MARKERS } from "../text/tokens.js";
 import type { Batch, TrainingContext } from "./model.js";
 
 /** The loss of each sentence [rows], given logits for every token of the target but its start marker. */
@@ -14,6 +15,19 @@ export function sentenceLoss(
   return { sum: ops.crossEntropy(logits, expected).mul(scored).sum(1), tokens: scored.sum(1) };
 }
 
+/** The mean cross-entropy of a batch's tokens. */
+export function tokenLoss(ops: TrainingOps, logits: Tensor, batch: Pick<Batch, "target" | "shortlist">): Tensor {
+  const { sum, tokens } = sentenceLoss(ops, logits, batch);
+  return ops.mean(sum).div(ops.mean(tokens));
+}
+
+/** 1 at the tokens of a sentence that are no markers. */
+export function wordPresence(sentence: Tensor): Tensor {
+  return sentence.greaterThan(MARKERS.length - 1);
+}
+
+export const dropoutRate = z.number().min(0).lt(1);
+
 /** A point in training: a count of steps, or a share of the run such as "25%". */
 export const moment = z.union([z.int().nonnegative(), z.string().regex(/^\d+(\.\d+)?%$/)], {
   error: 'expected a count of steps, or a share of the run such as "25%"',
@@ -24,21 +38,32 @@ export function stepOf(point: Moment, plannedSteps: number): number {
   return typeof point === "number" ? point : (Number.parseFloat(point) / 100) * plannedSteps;
 }
 
-/** The settings of a KL term whose weight rises in a straight line. */
+/** The settings of a KL term whose weight rises between two moments. */
 export const klSettings = {
   klWeight: z.number().nonnegative(),
   klFrom: moment,
   klFullAt: moment,
+  /** A sigmoid stands at 2% and 98% at those moments. */
+  klCurve: z.enum(["line", "sigmoid"]).default("line"),
   /** Nats that cost nothing, so that the decoder has no reason to ignore the latent. */
   klFloor: z.number().nonnegative(),
 };
 export type KlSettings = z.infer<z.ZodObject<typeof klSettings>>;
 
+/** From 0 to 1, as `step` goes from one moment to another. */
+export function ramp(step: number, from: Moment, fullAt: Moment, plannedSteps: number): number {
+  const [start, end] = [stepOf(from, plannedSteps), stepOf(fullAt, plannedSteps)];
+  return step >= end ? 1 : step <= start ? 0 : (step - start) / (end - start);
+}
+
+function klShare({ klFrom, klFullAt, klCurve }: KlSettings, { step, plannedSteps }: TrainingContext): number {
+  const [start, end] = [stepOf(klFrom, plannedSteps), stepOf(klFullAt, plannedSteps)];
+  if (klCurve === "line" || end <= start) return ramp(step, klFrom, klFullAt, plannedSteps);
+  return 1 / (1 + Math.exp(4 - (8 * (step - start)) / (end - start)));
+}
+
 /** weight(step) · max(KL, floor), for the batch's mean KL. */
 export function klPenalty(kl: Tensor, settings: KlSettings, context: TrainingContext): Tensor {
-  const { ops, overBatch, step, plannedSteps } = context;
-  const from = stepOf(settings.klFrom, plannedSteps);
-  const fullAt = stepOf(settings.klFullAt, plannedSteps);
-  const ramp = step >= fullAt ? 1 : step <= from ? 0 : (step - from) / (fullAt - from);
-  return ops.atLeast(overBatch(kl), settings.klFloor).mul(settings.klWeight * ramp);
+  const { ops, overBatch } = context;
+  return ops.atLeast(overBatch(kl), settings.klFloor).mul(settings.klWeight * klShare(settings, context));
 }

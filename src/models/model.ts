@@ -44,6 +44,8 @@ export interface Batch {
   target: Tensor;
   /** [rows]: 1 for a paraphrase, and 0 for the other pairs, which only a judge is shown. */
   labels: Tensor;
+  /** [rows, length], between markers: what the architecture's `annotation` asks to know of each target. */
+  annotation?: Tensor;
   /** The tokens to score in place of the whole vocabulary, and the target as places among them. */
   shortlist?: Shortlist & { target: Tensor };
 }
@@ -57,6 +59,8 @@ export interface TrainingContext {
   overBatch(mean: Tensor): Tensor;
   /** Updates made so far. */
   step: number;
+  /** Those of them in this phase. */
+  phaseStep: number;
   /** The length of the main phase, for schedules that scale with the run. */
   plannedSteps: number;
   /** Whether this is the second phase, which starts from the best model of the first. */
@@ -68,6 +72,8 @@ export interface Update {
   parameters: Tensor[];
   total: Tensor;
   terms: Record<string, Tensor>;
+  /** What the learning rate is multiplied by. */
+  rateFactor?: number;
 }
 
 /** Yields the updates of one batch. Each is applied before the next is computed. */
@@ -82,6 +88,8 @@ export interface Sizes {
 export interface Architecture<Settings = unknown, LossSettings = unknown, Built extends Model = Model> {
   settings: z.ZodType<Settings>;
   lossSettings: z.ZodType<LossSettings>;
+  /** What its loss needs beside a target's tokens: the labels of its tree, or the tokens of its content words. */
+  annotation?: "syntax" | "content";
   build(tree: ParameterTree, settings: Settings, sizes: Sizes): Built;
   objective(model: Built, settings: LossSettings): Objective;
   /** For a judge that a run of its own fits on labelled pairs. Any other is trained in the second phase. */

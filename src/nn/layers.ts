@@ -28,6 +28,21 @@ export class Linear {
   }
 }
 
+/** Srivastava et al. (2015): a gate chooses between a transformed input and the input itself. */
+export class Highway {
+  private readonly transform: Linear;
+  private readonly gate: Linear;
+
+  constructor(tree: ParameterTree, width: number) {
+    this.transform = new Linear(tree.child("transform"), width, width);
+    this.gate = new Linear(tree.child("gate"), width, width);
+  }
+
+  forward(input: Tensor): Tensor {
+    return input.add(this.gate.forward(input).sigmoid().mul(this.transform.forward(input).relu().sub(input)));
+  }
+}
+
 export class Embedding {
   readonly table: Tensor;
   private readonly ops: Ops;

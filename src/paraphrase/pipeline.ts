@@ -1,4 +1,4 @@
-import type { Candidate, Draw } from "../decode/generator.js";
+import type { Candidate } from "../decode/generator.js";
 import type { OpenModel } from "../store/open.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
@@ -6,13 +6,9 @@ import { faultOf, type JudgedCandidate } from "./checks/index.js";
 import type { Request } from "./options.js";
 import type { Backend } from "./paraphraser.js";
 import { declined, type Passage, passagesOf } from "./passage.js";
+import { drawsFor, ROUNDS, searchFor } from "./plan.js";
 import type { ParaphraseResult } from "./result.js";
 import { select } from "./select.js";
-
-/** Latents drawn in a round for each paraphrase asked for, since many give one text and many are rejected. */
-const DRAWS_PER_RESULT = 6;
-/** A passage that is still short of paraphrases gets another round, up to this many. */
-const ROUNDS = 3;
 
 interface Work extends Outcome {
   settings: Request["settings"];
@@ -51,21 +47,13 @@ function finished(candidate: Candidate, passage: Passage): Work["candidates"][nu
 
 /** Works that ask for the same search are decoded together, whatever their other settings. */
 async function draw({ generator }: OpenModel, works: Work[], round: number, signal?: AbortSignal): Promise<void> {
-  const searchOf = ({ settings: { decoder, beam } }: Work) => ({
-    decoder: decoder ?? (generator.network.noiseWidth > 0 ? ("greedy" as const) : ("sample" as const)),
-    beam,
-  });
-  const keyOf = (work: Work): string => JSON.stringify(searchOf(work));
+  const keyOf = ({ settings }: Work): string => JSON.stringify(searchFor(generator, settings, round));
   for (const key of new Set(works.map(keyOf))) {
     const alike = works.filter((work) => keyOf(work) === key);
-    const search = searchOf(alike[0]);
-    const draws = alike.flatMap((work) => {
-      const { count, raw, seed } = work.settings;
-      const wanted = raw ? count : count * DRAWS_PER_RESULT;
-      return generator
-        .drawsOf(work.passage.prompt, wanted, { ...search, seed, firstDraw: round * wanted })
-        .map((one): Draw & { work: Work } => ({ ...one, work }));
-    });
+    const search = searchFor(generator, alike[0].settings, round);
+    const draws = alike.flatMap((work) =>
+      drawsFor(generator, work.passage.prompt, work.settings, round).map((one) => ({ ...one, work })),
+    );
     for (const [index, found] of (await generator.generate(draws, { ...search, signal })).entries()) {
       const { candidates, passage, settings } = draws[index].work;
       candidates.push(...(settings.raw ? found.slice(0, 1) : found).map((one) => finished(one, passage)));

@@ -69,8 +69,8 @@ export interface Ops {
   top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor };
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
-  /** Runs over input [rows, length, in] from a state of zeros, and gives [rows, length, width]. */
-  lstm(input: Tensor, weights: LstmWeights): Tensor;
+  /** Runs over input [rows, length, in] from a hidden state [rows, width] or zeros, and gives [rows, length, width]. */
+  lstm(input: Tensor, weights: LstmWeights, start?: Tensor): Tensor;
   /** Reverses the first `lengths[row]` steps of input [rows, length, width]. Padding stays last. */
   reverse(input: Tensor, lengths: Tensor): Tensor;
 }
@@ -86,6 +86,9 @@ export interface TrainingOps extends Ops {
   /** Of all elements. */
   mean(tensor: Tensor): Tensor;
   atLeast(tensor: Tensor, floor: number): Tensor;
+  log(tensor: Tensor): Tensor;
+  /** The entries of values [rows, classes] that ids [rows, count] name. */
+  pick(values: Tensor, ids: Tensor): Tensor;
   /** Over the last axis. */
   argmax(tensor: Tensor): Tensor;
   /** One tensor for each step of [rows, length, width], each [rows, width]. */

@@ -3,6 +3,7 @@ import type { Group } from "../data/corpus.js";
 import { InputError } from "../errors.js";
 import { Random } from "../tensor/random.js";
 import type { Tokenizer } from "../text/tokenizer.js";
+import { annotatorFor } from "./annotate.js";
 import type { Learner, Moment } from "./learner.js";
 import { encodeGroups, type TrainingCorpus } from "./prepare.js";
 import type { Recipe } from "./recipe.js";
@@ -19,12 +20,12 @@ export interface Course {
 
 type Labelled = Record<"same" | "different", EncodedGroup[]>;
 
-export function courseFor(
+export async function courseFor(
   corpus: TrainingCorpus,
   tokenizer: Tokenizer,
   recipe: Recipe,
   notify: (message: string) => void,
-): Course {
+): Promise<Course> {
   const { batchSize, direction, sentinelRate } = recipe.training;
   const judging = recipe.task === "judge";
   const masking = { sentinels: tokenizer.sentinels, wordRate: sentinelRate, english: corpus.language === "en" };
@@ -42,9 +43,10 @@ export function courseFor(
     };
     return { same: part(1), different: judging ? part(0) : [] };
   };
+  const annotated = await annotatorFor(recipe, tokenizer, notify);
   const batchesIn = ({ same, different }: Labelled, way: typeof direction, random: Random): Pair[][] => {
     const others = pairsOf(different, way, random).map((pair): Pair => ({ ...pair, different: true }));
-    return batchesOf(pairsOf(same, way, random).concat(others), batchSize, random);
+    return batchesOf(pairsOf(same, way, random).concat(others).map(annotated), batchSize, random);
   };
   const [training, validation] = [encode(learned, "training"), encode(held, "validation")];
 

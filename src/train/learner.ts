@@ -6,8 +6,10 @@ import type { Precision, TorchEngine } from "../engines/torch/engine.js";
 import { TorchRunner, type WeightSource } from "../engines/torch/runner.js";
 import { Team } from "../engines/torch/team.js";
 import { native } from "../engines/torch/tensor.js";
+import { InputError } from "../errors.js";
 import { architectureNamed } from "../models/architectures.js";
 import type { Model, Objective, TrainingContext } from "../models/model.js";
+import type { Tensor } from "../tensor/ops.js";
 import { Random } from "../tensor/random.js";
 import type { Weights } from "../tensor/weights.js";
 import type { Tokenizer } from "../text/tokenizer.js";
@@ -18,7 +20,7 @@ import { shortlistFor } from "./shortlist.js";
 export type Terms = Record<string, number>;
 
 /** Where a run stands, as far as a loss may know. */
-export type Moment = Pick<TrainingContext, "step" | "plannedSteps" | "refining">;
+export type Moment = Pick<TrainingContext, "step" | "phaseStep" | "plannedSteps" | "refining">;
 
 /** A model on libtorch with its objective and optimiser. It knows nothing of any one architecture. */
 export class Learner {
@@ -37,6 +39,10 @@ export class Learner {
     optimiserState?: Weights,
     readonly team: Team = Team.alone(engine),
   ) {
+    const { precision } = recipe.training;
+    if (precision === "bfloat16" && engine.fastestPrecision !== precision)
+      throw new InputError("training.precision: this CPU has no instructions for bfloat16. Use auto or float32.");
+    this.precision = precision === "auto" ? engine.fastestPrecision : precision;
     const architecture = architectureNamed(recipe.architecture);
     const sizes = { vocabulary: tokenizer.size, positions: positionsFor(recipe) };
     this.runner = new TorchRunner(engine, weights);
@@ -45,7 +51,6 @@ export class Learner {
     this.objective = objective(this.model, recipe.loss);
     this.generator = new Generator(new Network(this.model, this.runner, tokenizer.size), tokenizer, recipe);
     this.optimiser = new Adam(engine, this.runner.tree.named(), recipe.training, optimiserState);
-    this.precision = recipe.training.precision === "auto" ? engine.fastestPrecision : recipe.training.precision;
   }
 
   /** One step on a batch. Returns the terms of the loss as they were before it. */
@@ -84,7 +89,8 @@ export class Learner {
         const noise = engine.noise(random, { dropout: learning });
         const { batch, context } = partFor(team, engine.ops, { pairs, shortlist, noise });
         const terms: Terms = {};
-        for (const { total, parameters, terms: own } of this.objective(batch, { ...moment, ...context, random })) {
+        for (const update of this.objective(batch, { ...moment, ...context, random })) {
+          const { total, parameters, terms: own, rateFactor = 1 } = update;
           const named = Object.entries({ ...own, loss: total });
           const values = team.sum(
             named.map(([, term]) => native(term).item()),
@@ -94,8 +100,9 @@ export class Learner {
             terms[name] = values[index];
             if (!Number.isFinite(terms[name])) throw new DivergenceError(`the term "${name}" became ${terms[name]}`);
           }
-          if (learning)
-            terms.gradientNorm = optimiser.descend(total, parameters, rate, (found) => team.average(found, share));
+          if (!learning) continue;
+          const pool = (gradients: Tensor[]): void => team.average(gradients, share);
+          terms.gradientNorm = optimiser.descend(total, parameters, rate * rateFactor, pool);
         }
         return terms;
       }),

@@ -68,7 +68,8 @@ export class TrainingLoop {
   }
 
   private get moment(): Moment {
-    return { step: this.state.step, plannedSteps: this.planned[0], refining: this.state.phase > 0 };
+    const { step, phaseStep, phase } = this.state;
+    return { step, phaseStep, plannedSteps: this.planned[0], refining: phase > 0 };
   }
 
   private get epoch(): number {
@@ -99,7 +100,7 @@ export class TrainingLoop {
         kind: "step",
         step: state.step,
         epoch: this.epoch,
-        seconds: Math.round(state.seconds),
+        seconds: Number(state.seconds.toFixed(1)),
         learningRate: Number(rate.toPrecision(4)),
         residentMegabytes: Math.round(process.memoryUsage.rss() / 1e6),
         terms: meanTerms(state.unlogged.splice(0)),

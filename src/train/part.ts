@@ -19,12 +19,14 @@ export function partFor(
 ): { batch: Batch; context: Pick<TrainingContext, "ops" | "noise" | "overBatch"> } {
   const { start, end, share } = team.partOf(pairs.length);
   const own = (whole: Tensor): Tensor => whole.slice(0, start, end);
-  const side = (name: "source" | "target"): Tensor => own(ops.constant(padSentences(pairs.map((pair) => pair[name]))));
+  const side = (name: "source" | "target" | "annotation"): Tensor =>
+    own(ops.constant(padSentences(pairs.map((pair) => pair[name] ?? []))));
   const labels = Int32Array.from(pairs, (pair) => Number(!pair.different));
   return {
     batch: {
       source: side("source"),
       target: side("target"),
+      annotation: pairs[0].annotation && side("annotation"),
       labels: own(ops.constant({ data: labels, shape: [pairs.length] })),
       shortlist: shortlist && { ...shortlist, target: own(shortlist.target) },
     },

@@ -44,6 +44,8 @@ const recipeSchema = z.strictObject({
   vocabulary: vocabularySettings,
   /** Starts the word embeddings from a GloVe text file. A recipe that leaves `file` null gets a warning. */
   glove: z.strictObject({ file: z.string().nullable() }).nullable().default(null),
+  /** A file of constituency trees, one to a line, for an architecture that learns syntax. */
+  trees: z.string().nullable().default(null),
   longestInput: count.max(512),
   longestOutput: count.max(512),
   model: z.record(z.string(), z.unknown()),

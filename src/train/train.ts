@@ -85,7 +85,7 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const saved = checkpoint ?? (from && { tokenizer: from.tokenizer.definition, weights: from.weights });
   const start = saved ? { ...saved, weights: storedWeights(saved.weights) } : await newModel(recipe, corpus, notify);
   const tokenizer = new Tokenizer(start.tokenizer);
-  const course = courseFor(corpus, tokenizer, recipe, notify);
+  const course = await courseFor(corpus, tokenizer, recipe, notify);
 
   const { size } = launchedPlace();
   const engine = await TorchEngine.open({ device: options.device, mpi: size > 1, notify });

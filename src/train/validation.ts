@@ -17,7 +17,7 @@ export type Measured = Pick<ValidationEntry, "terms" | "scores" | "samples">;
 
 export function validationLoss(learner: Learner, batches: Pair[][], moment: Moment, random: Random): Terms {
   // Every schedule is taken at its end, so that the losses of different epochs compare.
-  const settled = { ...moment, step: Infinity };
+  const settled = { ...moment, step: Infinity, phaseStep: Infinity };
   return meanTerms(
     batches.map((pairs) => learner.measure(pairs, settled, random)),
     batches.map((pairs) => pairs.length),

@@ -4,6 +4,7 @@ import { Random } from "../../src/tensor/random.js";
 import { Tokenizer } from "../../src/text/tokenizer.js";
 import { padSentences } from "../../src/text/tokens.js";
 import { learnVocabulary } from "../../src/text/vocabulary.js";
+import { annotatorFor } from "../../src/train/annotate.js";
 import { Learner } from "../../src/train/learner.js";
 import { loadRecipe } from "../../src/train/recipe.js";
 
@@ -21,18 +22,14 @@ export const PAIRS = [
   ["The train is late again.", "Once more the train is delayed."],
 ].map(([source, target]) => ({ source, target }));
 
+const TRANSFORMER = {
+  model: { width: 32, heads: 2, feedForwardWidth: 48, wordWidth: 24, segmentWidth: 4, positionWidth: 8 },
+};
+
 const SHRUNK = {
-  tcvae: {
-    model: {
-      width: 32,
-      heads: 2,
-      feedForwardWidth: 48,
-      latentWidth: 4,
-      wordWidth: 24,
-      segmentWidth: 4,
-      positionWidth: 8,
-    },
-  },
+  tcvae: TRANSFORMER,
+  "tcvae-var-attention": TRANSFORMER,
+  lbow: { "model.wordWidth": 32, "model.wordScale": 2, "model.bagSize": 16 },
   scsved: {
     "model.wordWidth": 24,
     "model.wordScale": 5,
@@ -54,6 +51,14 @@ export async function tinySettings(name, changes = {}) {
   const { architecture, model } = await loadRecipe(name);
   return {
     ...SHRUNK[architecture],
+    ...(model.decoder && {
+      "model.wordWidth": 24,
+      "model.wordScale": 5,
+      "model.encoder.width": 16,
+      "model.decoder.width": 32 / model.decoder.layers,
+    }),
+    ...(model.critic && { "model.critic.width": 8 }),
+    ...(model.probeWidth && { "model.probeWidth": 8 }),
     ...(model.latentWidth && { "model.latentWidth": 4 }),
     ...(model.discriminator && { "model.discriminator.width": 8 }),
     "vocabulary.size": 330,
@@ -69,10 +74,10 @@ export async function tinySettings(name, changes = {}) {
 export async function tinyLearner(name, changes = {}) {
   const recipe = await loadRecipe(name, await tinySettings(name, changes));
   const tokenizer = new Tokenizer(learnVocabulary(PAIRS.flatMap(Object.values), recipe.vocabulary));
-  const pairs = PAIRS.map(({ source, target }) => ({
-    source: tokenizer.encode(source),
-    target: tokenizer.encode(target),
-  }));
+  const annotated = await annotatorFor(recipe, tokenizer, () => {});
+  const pairs = PAIRS.map(({ source, target }) =>
+    annotated({ source: tokenizer.encode(source), target: tokenizer.encode(target) }),
+  );
   return { recipe, tokenizer, pairs, learner: new Learner(engine, recipe, tokenizer, freshWeights(1)) };
 }
 
@@ -84,6 +89,7 @@ export const valuesOf = (tensor) => [...tensor.read().data];
 export const batchOf = (pairs) => ({
   source: sentences(pairs.map(({ source }) => source)),
   target: sentences(pairs.map(({ target }) => target)),
+  annotation: sentences(pairs.map(({ annotation = [] }) => annotation)),
   labels: engine.ops.constant({
     data: Int32Array.from(pairs, (pair) => Number(!pair.different)),
     shape: [pairs.length],
@@ -98,6 +104,7 @@ export function contextOf(changes = {}) {
     random: new Random("host"),
     overBatch: (mean) => mean,
     step: Infinity,
+    phaseStep: 0,
     plannedSteps: 100,
     refining: true,
     ...changes,

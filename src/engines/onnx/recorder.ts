@@ -77,7 +77,7 @@ export class Recorder implements Ops {
       .unsqueeze(0);
   }
 
-  lstm(input: Tensor, { width, ...weights }: LstmWeights): Tensor {
+  lstm(input: Tensor, { width, ...weights }: LstmWeights, start?: Tensor): Tensor {
     // ONNX stacks the gates as input, output, forget, cell, and has a second bias.
     const reordered = (gates: Tensor): Tensor =>
       this.concat(
@@ -85,9 +85,12 @@ export class Recorder implements Ops {
         0,
       ).unsqueeze(0);
     const biases = this.concat([reordered(weights.bias), constant(new Float32Array(4 * width), [1, 4 * width])], 1);
+    // A starting state can only follow the rows' lengths, which are all the whole length.
+    const lengths = input.slice(2, 0, 1).squeeze(2).mul(0).add(1).sum(1).toInteger();
+    const operands = [reordered(weights.input), reordered(weights.hidden), biases];
     const states = recorded(input)
       .permute([1, 0, 2])
-      .apply("LSTM", [reordered(weights.input), reordered(weights.hidden), biases], { hidden_size: width });
+      .apply("LSTM", start ? [...operands, lengths, start.unsqueeze(0)] : operands, { hidden_size: width });
     return states.squeeze(1).permute([1, 0, 2]);
   }
 

@@ -25,6 +25,7 @@ export interface Aten {
   matmul: WithTensor;
   abs: Unary;
   exp: Unary;
+  log: Unary;
   log_: Unary;
   neg_: Unary;
   relu: Unary;

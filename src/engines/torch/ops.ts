@@ -56,7 +56,7 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("arange", this.shape(tokens)[1], INT64, null, this.device).unsqueeze(0);
   }
 
-  lstm(input: Tensor, { width, ...weights }: LstmWeights): Tensor {
+  lstm(input: Tensor, { width, ...weights }: LstmWeights, start?: Tensor): Tensor {
     const [rows, , inputWidth] = this.shape(input);
     const shapes = String([weights.input, weights.hidden, weights.bias].map((weight) => this.shape(weight)));
     // oneDNN's kernel trusts these shapes, and would read past the end of a tensor that lacks them.
@@ -64,9 +64,10 @@ export class TorchOps implements TrainingOps {
       throw new Error(`An LSTM's weights do not fit its width ${width} and an input of shape [${this.shape(input)}].`);
     }
     const state = this.zeros([1, rows, width]);
+    const hidden = start ? state.add(start) : state;
     // libtorch has a second bias, which adds nothing that the first cannot learn.
     const flat = [weights.input, weights.hidden, weights.bias, this.zeros([4 * width])];
-    return this.heap.call("lstm.input", input, [state, state], flat, true, 1, 0, true, false, true)[0];
+    return this.heap.call("lstm.input", input, [hidden, state], flat, true, 1, 0, true, false, true)[0];
   }
 
   reverse(input: Tensor, lengths: Tensor): Tensor {
@@ -91,6 +92,14 @@ export class TorchOps implements TrainingOps {
 
   atLeast(tensor: Tensor, floor: number): Tensor {
     return this.heap.call("clamp_min", tensor, floor);
+  }
+
+  log(tensor: Tensor): Tensor {
+    return this.heap.call("log", tensor);
+  }
+
+  pick(values: Tensor, ids: Tensor): Tensor {
+    return this.heap.call("gather", values, -1, ids);
   }
 
   argmax(tensor: Tensor): Tensor {

@@ -2,12 +2,10 @@ import { z } from "zod";
 import { GaussianHead } from "../../nn/gaussian.js";
 import { RmsNorm } from "../../nn/layers.js";
 import { presence } from "../../nn/masks.js";
-import { BiLstm, type BiLstmSettings, meanOverSteps } from "../../nn/recurrent.js";
+import { BiLstm, type BiLstmSettings, biLstm, meanOverSteps } from "../../nn/recurrent.js";
 import type { Ops, Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
 import { PairClassifier, probabilityOfSame } from "./pair-classifier.js";
-
-export const biLstm = z.strictObject({ layers: z.int().positive(), width: z.int().positive() });
 
 export const headSettings = {
   /** 0 removes the latent, and with it the syntactic encoder and the adversary. */

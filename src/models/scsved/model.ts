@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { Embedding } from "../../nn/layers.js";
+import { biLstm } from "../../nn/recurrent.js";
 import type { Tensor } from "../../tensor/ops.js";
 import type { ParameterTree } from "../../tensor/parameters.js";
 import type { Model, Sizes, StepInput } from "../model.js";
-import { biLstm, buildHeads, type Discriminator, type Form, headSettings } from "./heads.js";
+import { buildHeads, type Discriminator, type Form, headSettings } from "./heads.js";
 import { type DecoderState, type Memory, Seq2Seq } from "./seq2seq.js";
 
 const size = z.int().positive();

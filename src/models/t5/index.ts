@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { InputError } from "../../errors.js";
+import { dropoutRate } from "../losses.js";
 import type { Architecture, Objective } from "../model.js";
 import type { Backbone } from "../scsved/backbone.js";
 import { objectiveSettings, scsvedObjective } from "../scsved/objective.js";
 import { ScsvedT5, type ScsvedT5Settings, scsvedT5Settings } from "./model.js";
 import { T5Reading } from "./reading.js";
 
-const lossSettings = z.strictObject({ ...objectiveSettings, dropout: z.number().min(0).lt(1) });
+const lossSettings = z.strictObject({ ...objectiveSettings, dropout: dropoutRate });
 type LossSettings = z.infer<typeof lossSettings>;
 
 function objective(model: ScsvedT5, settings: LossSettings): Objective {

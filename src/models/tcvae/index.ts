@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { gaussianKl, sample } from "../../nn/gaussian.js";
-import { klPenalty, klSettings, sentenceLoss } from "../losses.js";
+import { dropoutRate, klPenalty, klSettings, sentenceLoss } from "../losses.js";
 import type { Architecture, Objective } from "../model.js";
 import { Tcvae, type TcvaeSettings, tcvaeSettings } from "./model.js";
 
-const lossSettings = z.strictObject({ dropout: z.number().min(0).lt(1), ...klSettings });
+export const lossSettings = z.strictObject({ dropout: dropoutRate, ...klSettings });
 type LossSettings = z.infer<typeof lossSettings>;
 
 /** The evidence lower bound of a sentence, with a learned prior. */

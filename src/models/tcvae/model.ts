@@ -35,7 +35,7 @@ const TARGET = 1;
 const SOURCE_TIME = -1;
 const PADDING_TIME = 1e6;
 
-type Cache = { offers: KeysAndValues[]; times: Tensor };
+export type Cache = { offers: KeysAndValues[]; times: Tensor };
 
 /** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
 export class Tcvae implements Model<Gaussian, Cache> {
@@ -96,18 +96,28 @@ export class Tcvae implements Model<Gaussian, Cache> {
   }
 
   encode(source: Tensor): { memory: Gaussian; cache: Cache } {
+    const { prior, cache } = this.readSource(source);
+    return { memory: prior, cache };
+  }
+
+  step(input: StepInput<Gaussian, Cache>): { logits: Tensor; cache: Cache } {
+    const { states, cache } = this.advance(input);
+    return { logits: this.logits(states, sample(input.memory, input.noise)), cache };
+  }
+
+  readSource(source: Tensor): { prior: Gaussian; states: Tensor; cache: Cache } {
     const times = sourceTimes(source);
     const input = this.embed(source, this.ops.positions(source), SOURCE);
     const { states, offers } = this.stack.forward(input, timeBias(times, times), noDropout);
-    return { memory: this.prior(states, source), cache: { offers, times } };
+    return { prior: this.prior(states, source), states, cache: { offers, times } };
   }
 
-  step({ memory, cache, noise, tokens, positions }: StepInput<Gaussian, Cache>): { logits: Tensor; cache: Cache } {
+  advance({ cache, tokens, positions }: StepInput<unknown, Cache>): { states: Tensor; cache: Cache } {
     const now = positions.toFloat();
     const times = this.ops.concat([cache.times, now], 1);
     const input = this.embed(tokens, positions, TARGET);
     const { states, offers } = this.stack.forward(input, timeBias(now, times), noDropout, cache.offers);
-    return { logits: this.logits(states, sample(memory, noise)), cache: { offers, times: now } };
+    return { states, cache: { offers, times: now } };
   }
 
   /** Both passes of training over a pair. `sourceLength` is the padded length of `source`. */
@@ -116,7 +126,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
     target: Tensor,
     sourceLength: number,
     dropout: Dropout,
-  ): { prior: Gaussian; posterior: Gaussian; targetStates: Tensor } {
+  ): { prior: Gaussian; posterior: Gaussian; sourceStates: Tensor; targetStates: Tensor } {
     const { ops } = this;
     const positions = ops.positions(target);
     const embedded = [this.embed(source, ops.positions(source), SOURCE), this.embed(target, positions, TARGET)];
@@ -127,17 +137,19 @@ export class Tcvae implements Model<Gaussian, Cache> {
 
     const masked = this.stack.forward(input, timeBias(times, times), dropout).states;
     const full = this.stack.forward(input, paddingBias(pair), dropout).states;
+    const sourceStates = masked.slice(1, 0, sourceLength);
     return {
-      prior: this.prior(masked.slice(1, 0, sourceLength), source),
+      prior: this.prior(sourceStates, source),
+      sourceStates,
       posterior: this.posteriorHead.forward(this.pool(full, pair)),
       targetStates: masked.slice(1, sourceLength, -1),
     };
   }
 
-  /** The combination layer, the only place where the latent [rows, latent] enters. */
-  logits(states: Tensor, latent: Tensor, shortlist?: Shortlist): Tensor {
+  /** The combination layer, the only place where the latent [rows, latent] enters. `more` is added in it. */
+  logits(states: Tensor, latent: Tensor, shortlist?: Shortlist, more?: Tensor): Tensor {
     const combined = this.combineState.forward(states).add(this.combineLatent.forward(latent).unsqueeze(1));
-    return this.output.forward(combined.tanh(), shortlist);
+    return this.output.forward((more ? combined.add(more) : combined).tanh(), shortlist);
   }
 
   private embed(tokens: Tensor, positions: Tensor, segment: number): Tensor {

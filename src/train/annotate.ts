@@ -1,0 +1,67 @@
+// What some losses need to know of a target beside its tokens.
+import { createRequire } from "node:module";
+import type { Pair } from "../data/batches.js";
+import { InputError } from "../errors.js";
+import { architectureNamed } from "../models/architectures.js";
+import { linesOf, readText } from "../system/files.js";
+import { contentWords } from "../text/english.js";
+import { labelIds, linearise } from "../text/syntax.js";
+import type { Tokenizer } from "../text/tokenizer.js";
+import { plainForm } from "../text/words.js";
+import type { Recipe } from "./recipe.js";
+
+type Annotate = (target: number[]) => number[];
+type Tagger = { tagSentence(text: string): { pos: string }[] };
+
+/** By the plain form of their words. */
+async function readTrees(path: string): Promise<Map<string, string[]>> {
+  const trees = new Map<string, string[]>();
+  for (const [index, line] of linesOf(await readText(path)).entries()) {
+    if (line.trim() === "") continue;
+    const tree = linearise(line);
+    if (!tree) throw new InputError(`${path}, line ${index + 1}: expected one whole tree, such as (S (VP (VB Go))).`);
+    trees.set(plainForm(tree.words.join(" ")), tree.labels);
+  }
+  return trees;
+}
+
+async function syntaxOf(
+  tokenizer: Tokenizer,
+  path: string | null,
+  notify: (message: string) => void,
+): Promise<Annotate> {
+  const trees = path === null ? undefined : await readTrees(path);
+  const tagger: Tagger = createRequire(import.meta.url)("wink-pos-tagger")();
+  let warned = false;
+  return (target) => {
+    const text = tokenizer.decode(target);
+    const tree = trees?.get(plainForm(text));
+    if (!tree && !warned) {
+      const cause = trees
+        ? `${path} lacks the trees of some sentences, such as "${text}"`
+        : "No --set trees=FILE is given";
+      notify(`${cause}, so English parts of speech stand in for trees.`);
+      warned = true;
+    }
+    return labelIds(tree ?? tagger.tagSentence(text).map(({ pos }) => pos));
+  };
+}
+
+/** Gives a pair the annotation that the recipe's architecture asks for, if it asks for one. */
+export async function annotatorFor(
+  recipe: Recipe,
+  tokenizer: Tokenizer,
+  notify: (message: string) => void,
+): Promise<(pair: Pair) => Pair> {
+  const kind = architectureNamed(recipe.architecture).annotation;
+  if (!kind) return (pair) => pair;
+  const content: Annotate = (target) =>
+    [...new Set(target)].filter((token) => contentWords(tokenizer.decode([token])).length > 0);
+  const annotate = kind === "content" ? content : await syntaxOf(tokenizer, recipe.trees, notify);
+  const known = new WeakMap<number[], number[]>();
+  return (pair) => {
+    const annotation = known.get(pair.target) ?? annotate(pair.target);
+    known.set(pair.target, annotation);
+    return { ...pair, annotation };
+  };
+}
