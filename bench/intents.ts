@@ -1,8 +1,10 @@
 // Does augmenting a few examples of each intent make a better classifier? DATA holds banking77 and snips.
 import { join } from "node:path";
 import { augment } from "../src/augment/augment.js";
-import { openBackend } from "../src/paraphrase/node.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";
+import { backendOf } from "../src/paraphrase/pipeline.js";
+import { BUNDLED_MODEL } from "../src/store/folder.js";
+import { openFolder } from "../src/store/open-folder.js";
 import { jsonLines, writeSafely } from "../src/system/files.js";
 import { Random } from "../src/tensor/random.js";
 import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
@@ -14,6 +16,26 @@ const SHOTS = [5, 10];
 const COUNT = 3;
 
 const [data] = requireArguments("DATA");
+
+/** The samples share many rows, and what the model makes of a row does not depend on its file. */
+function remembering<Item, Result, Rest extends unknown[]>(
+  work: (items: Item[], ...rest: Rest) => Promise<Result[]>,
+  keyOf: (item: Item) => unknown,
+): typeof work {
+  const known = new Map<string, Result>();
+  return async (items, ...rest) => {
+    const key = (item: Item): string => JSON.stringify(keyOf(item));
+    const fresh = items.filter((item) => !known.has(key(item)));
+    for (const [index, result] of (await work(fresh, ...rest)).entries()) known.set(key(fresh[index]), result);
+    return items.map((item) => known.get(key(item)) as Result);
+  };
+}
+
+const model = await openFolder(BUNDLED_MODEL, {});
+const { generator } = model;
+generator.generate = remembering(generator.generate.bind(generator), ({ key }) => key);
+generator.judge = remembering(generator.judge.bind(generator), (pair) => pair);
+const openBackend = async () => backendOf({ ...model, dispose: async () => {} });
 
 async function augmented(rows: Row[]): Promise<Row[]> {
   const [input, out] = [scratch("few.jsonl"), scratch("more.jsonl")];

@@ -26,11 +26,12 @@ export async function ownGroups(): Promise<{ sentences: string[] }[]> {
   ).flat();
 }
 
-/** A path in a folder that goes when the process ends. */
+const SCRATCH = mkdtempSync(join(tmpdir(), "otherwords-bench-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+/** A path in a new folder, which goes when the process ends. */
 export function scratch(name: string): string {
-  const folder = mkdtempSync(join(tmpdir(), "otherwords-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, name);
+  return join(mkdtempSync(join(SCRATCH, "part-")), name);
 }
 
 /** A scratch file that holds a value, for a Python script to read. */
@@ -48,7 +49,13 @@ export function python<Result>(script: string, ...parameters: string[]): Result 
   return JSON.parse(String(printed));
 }
 
-const REPORT_MEMORY = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
+/** From a process's status on Linux. `maxRSS` would count the peak of the process that started it. */
+export function peakMegabytesIn(status: string): number {
+  return Math.round((Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024) / 1e6);
+}
+
+const REPORT_MEMORY =
+  "data:text/javascript,import fs from 'node:fs';process.on('exit',()=>console.error(fs.readFileSync('/proc/self/status','utf8')))";
 
 /** Runs the built command in a fresh process, and measures it. */
 export function otherwords(
@@ -59,8 +66,7 @@ export function otherwords(
   const call = ["--import", REPORT_MEMORY, packagePath("dist/cli/main.js"), ...parameters];
   const { status, stdout, stderr } = spawnSync(process.execPath, call, { input, encoding: "utf8", maxBuffer: 1e9 });
   if (status !== 0) throw new Error(stderr);
-  const kibibytes = Number(stderr.trim().split("\n").at(-1));
-  return { seconds: (performance.now() - start) / 1000, peakMegabytes: Math.round((kibibytes * 1024) / 1e6), stdout };
+  return { seconds: (performance.now() - start) / 1000, peakMegabytes: peakMegabytesIn(stderr), stdout };
 }
 
 /** Runs another script of this folder in a fresh process, and parses what it prints. */

@@ -59,7 +59,11 @@ describe("a bad model folder gets one line", () => {
     ["manifest.json", edited({ format: 99 }), /has format 99.*Upgrade/],
     ["manifest.json", edited({ longestInput: "many" }), /damaged: longestInput/],
     ["manifest.json", edited({ architecture: "gpt" }), /Unknown architecture "gpt"/],
-    ["manifest.json", (bytes) => String(bytes).replace('"layers": 2', '"layers": 3'), /do not fit its settings/],
+    [
+      "manifest.json",
+      (bytes) => String(bytes).replace('"decoderLayers": 4', '"decoderLayers": 5'),
+      /do not fit its settings/,
+    ],
     ["manifest.json", (bytes) => bytes.subarray(0, 50), /manifest.json is damaged/],
     ["tokenizer.json", () => "{}", /tokenizer.json is damaged/],
     ["weights.safetensors", () => "", /weights.safetensors is damaged/],
@@ -113,7 +117,7 @@ test("info describes the model and the engine", () => {
   const { manifest, engine } = JSON.parse(otherwords(["info", "--json"]).stdout);
   expect(manifest).toMatchObject({ format: 1, language: "en", quantisation: "int8-rows-7bit" });
   expect(engine).toBe("native");
-  expect(otherwords(["info"]).stdout).toMatch(/data +Tatoeba/);
+  expect(otherwords(["info"]).stdout).toMatch(/data .*Tatoeba/);
 });
 
 test("an int8 export is smaller, paraphrases as its source does, and its graphs open", async () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { beamSearch } from "../src/decode/beam.js";
+import { avoidingCopies } from "../src/decode/novelty.js";
 import { decodeStepwise, LIKELIEST, sampling } from "../src/decode/stepwise.js";
 import { Random } from "../src/tensor/random.js";
 import { END, START } from "../src/text/tokens.js";
@@ -82,6 +83,26 @@ test("sampling follows the probabilities, and leaves out the tail", () => {
   for (let draw = 0; draw < 20_000; draw++) shares[choose(ranked(scores), 0).token] += 1 / 20_000;
   expect(shares[0]).toBe(0);
   for (const token of [1, 2, 3]) expect(Math.abs(shares[token] - Math.exp(scores[token]) / 0.99)).toBeLessThan(0.01);
+});
+
+test("a copy penalty turns to another word, but never to an early end, a piece of a word or a skip", () => {
+  const [OPEN, THE, DOOR, SHUT, PIECE] = [10, 11, 12, 13, 14];
+  const choiceAfter = (written, copyPenalty, tokens) => {
+    const { choose } = avoidingCopies(
+      LIKELIEST,
+      [{ source: [OPEN, THE, DOOR], copyPenalty }],
+      (token) => token >= OPEN && token !== PIECE,
+    );
+    return choose(
+      tokens.map((token, rank) => ({ token, logProbability: -0.5 - rank / 4 })),
+      0,
+      written,
+    );
+  };
+  expect(choiceAfter([], 1, [OPEN, SHUT])).toEqual({ token: SHUT, logProbability: -0.75 });
+  expect(choiceAfter([], 0.1, [OPEN, SHUT]).token).toBe(OPEN);
+  expect(choiceAfter([], 5, [OPEN, END, PIECE, THE]).token).toBe(OPEN);
+  expect(choiceAfter([SHUT], 5, [THE, OPEN]).token).toBe(THE);
 });
 
 test("the first draws of neighbouring keys are standard normal and unrelated", () => {

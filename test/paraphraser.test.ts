@@ -29,7 +29,7 @@ test("the bundled model gives paraphrases that differ from the input and from ea
   expect(result).toMatchObject({ source: SWIM, shortfall: null, warnings: [] });
   expect(new Set([SWIM, ...result.paraphrases.map(({ text }) => text)].map(plainForm)).size).toBe(4);
   for (const { text, meaning, change } of result.paraphrases) {
-    expect(meaning).toBeNull();
+    expect(meaning).toBeGreaterThanOrEqual(paraphraser.manifest.meaningThreshold);
     expect(change).toBeCloseTo(changeBetween(SWIM, text), 2);
   }
 });

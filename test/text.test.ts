@@ -5,7 +5,7 @@ import { learnMerges } from "../src/text/merges.js";
 import { Tokenizer } from "../src/text/tokenizer.js";
 import { MARKERS, UNKNOWN } from "../src/text/tokens.js";
 import { learnVocabulary } from "../src/text/vocabulary.js";
-import { plainForm, restoreCase } from "../src/text/words.js";
+import { plainForm, restoreCase, withApostrophes } from "../src/text/words.js";
 
 const CORPUS = [
   "The cat sat on the mat.",
@@ -99,4 +99,13 @@ test.each([
 test("a plain form ignores case and punctuation, and nothing else", () => {
   expect(plainForm("Don’t e-mail ME!")).toBe(plainForm("dont email me"));
   expect(plainForm("किताब")).not.toBe(plainForm("कताब"));
+});
+
+test.each([
+  ["what s the time", "what's the time"],
+  ["i don t think we ll go", "i don't think we'll go"],
+  ["order a size s shirt", "order a size s shirt"],
+  ["What s that?", "What s that?"],
+])("in a text that has lost all its punctuation, %j becomes %j", (text, mended) => {
+  expect(withApostrophes(text)).toBe(mended);
 });

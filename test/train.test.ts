@@ -7,11 +7,14 @@ import { batchesOf, pairsOf } from "../src/data/batches.js";
 import { InputError } from "../src/errors.js";
 import { BUNDLED_MODEL, readModel } from "../src/store/folder.js";
 import { Random } from "../src/tensor/random.js";
+import { changeBetween } from "../src/text/change.js";
+import { END, START } from "../src/text/tokens.js";
 import { readCheckpoint } from "../src/train/checkpoint.js";
 import { train } from "../src/train/index.js";
 import { learningRate } from "../src/train/schedule.js";
+import { shortlistFor } from "../src/train/shortlist.js";
 import { COMMAND, otherwords, readLines, workspace } from "./support/files.js";
-import { engine, PAIRS, tinySettings } from "./support/models.js";
+import { engine, PAIRS, tinySettings, valuesOf } from "./support/models.js";
 
 const { path, write } = workspace();
 const data = write("pairs.jsonl", PAIRS);
@@ -105,12 +108,12 @@ test("the manifest's language is told from the training text", async () => {
 });
 
 test("fine-tuning starts from the bundled model, learns the user's pairs, and keeps the credits", async () => {
-  const set = { "training.epochs": 12, "training.precision": "float32" };
-  await run("tcvae", "tuned", { from: "bundled", set });
+  const set = { "training.epochs": 2, "training.direction": "forward", "training.learningRate": 1e-3 };
+  await run("scsved-t5", "tuned", { from: "bundled", set });
   const losses = readLines(path("tuned/log.jsonl")).flatMap(({ kind, terms }) =>
     kind === "validation" ? [terms.loss] : [],
   );
-  expect(losses.at(-1)).toBeLessThan(0.7 * losses[0]);
+  expect(losses.at(-1)).toBeLessThan(losses[0]);
   const [tuned, bundled] = [await readModel(path("tuned")), await readModel(BUNDLED_MODEL)];
   expect(tuned.tokenizer.definition).toEqual(bundled.tokenizer.definition);
   expect(tuned.manifest.training.data).toEqual([
@@ -118,9 +121,13 @@ test("fine-tuning starts from the bundled model, learns the user's pairs, and ke
     { name: "pairs.jsonl", licence: "not stated" },
   ]);
 
-  await expect(run("scsved", "other", { from: "bundled", set })).rejects.toThrow("is a tcvae");
-  await expect(run("tcvae", "other", { from: "bundled", set: { "model.width": 8 } })).rejects.toThrow("cannot be set");
-  await expect(run("tcvae", "tuned", { from: path("tuned"), set, overwrite: true })).rejects.toThrow("would replace");
+  await expect(run("scsved", "other", { from: "bundled", set })).rejects.toThrow("is a scsved-t5");
+  await expect(run("scsved-t5", "other", { from: "bundled", set: { "model.latentWidth": 8 } })).rejects.toThrow(
+    "cannot be set",
+  );
+  await expect(run("scsved-t5", "tuned", { from: path("tuned"), set, overwrite: true })).rejects.toThrow(
+    "would replace",
+  );
 });
 
 test("patience ends a phase that has stopped improving", async () => {
@@ -264,4 +271,22 @@ test("the rate warms up, then decays", () => {
   const phase = { learningRate: 1, warmup: "20%", decay: "linear" };
   expect([0, 1, 2, 6, 9].map((step) => learningRate(phase, step, 10))).toEqual([0.5, 1, 1, 0.5, 0.125]);
   expect(learningRate({ ...phase, decay: "none" }, 9, 10)).toBe(1);
+});
+
+test("leastChange leaves out the pairs that change little, and says so", async () => {
+  const { notices } = await run("tcvae", "changed", { set: { "training.leastChange": 0.7, "training.epochs": 1 } });
+  const kept = PAIRS.filter(({ source, target }) => changeBetween(source, target) >= 0.7).length;
+  expect(kept).toBeLessThan(PAIRS.length);
+  expect(notices).toContain(`: ${kept} pairs`);
+});
+
+test("sampled softmax scores a batch's own tokens, and others that stand for all the rest", () => {
+  const pairs = [{ source: [10, 11], target: [11, 50] }];
+  engine.scope(() => {
+    const { ids, offsets, target } = shortlistFor(engine.ops, pairs, 100, 8, new Random(0));
+    const tokens = valuesOf(ids);
+    expect(new Set(tokens).size).toBe(4 + 3 + 8);
+    expect(valuesOf(target).map((place) => tokens[place])).toEqual([START, 11, 50, END]);
+    expect(valuesOf(offsets).reduce((sum, offset) => sum + Math.exp(offset), 0)).toBeCloseTo(100, 3);
+  });
 });

@@ -43,8 +43,9 @@ def opened(text):
 torch.set_grad_enabled(False)
 with open(sys.argv[1], encoding="utf-8") as file:
     pairs = [tuple(pair) for pair in json.load(file)]
-both_ways = pairs + [pair[::-1] for pair in pairs]
-entailed = scored("facebook/bart-large-mnli", AutoModelForSequenceClassification, both_ways, entails)
+bart = ("facebook/bart-large-mnli", AutoModelForSequenceClassification)
+entailed = scored(*bart, pairs, entails)
+entailed |= scored(*bart, [pair[::-1] for pair in pairs if entailed[pair]], entails)
 texts = [opened(text) for pair in pairs for text in pair]
 losses = scored("openai-community/gpt2", AutoModelForCausalLM, texts, loss_a_token)
 verdicts = [

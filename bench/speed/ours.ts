@@ -7,6 +7,7 @@ import type { OnnxRuntime } from "../../src/engines/onnx/runner.js";
 import { readModel } from "../../src/store/folder.js";
 import { openOnOnnx } from "../../src/store/open.js";
 import { readText } from "../../src/system/files.js";
+import { peakMegabytesIn } from "../measure.js";
 import type { Done, Job } from "./job.js";
 
 const [jobFile, profiles] = process.argv.slice(2);
@@ -52,7 +53,7 @@ await dispose();
 const done: Done = {
   seconds,
   tokens: found.flat(2).reduce((sum, { tokens }) => sum + tokens, 0),
-  peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
+  peakMegabytes: peakMegabytesIn(await readText("/proc/self/status")),
   outputs: found.map(([[first]]) => first.text),
   operators: profiles ? await operatorShares(seconds) : undefined,
 };

@@ -1,7 +1,7 @@
 """Does a job (see job.ts) with a peer: peer.py ctranslate2|ctranslate2-workers|transformers JOB"""
 
 import json
-import resource
+import re
 import sys
 import time
 from pathlib import Path
@@ -76,7 +76,7 @@ found = [write(batch) for batch in ([[text] for text in job["texts"]] if job["on
 done = {
     "seconds": time.perf_counter() - start,
     "tokens": sum(tokens for _, tokens in found),
-    "peakMegabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6,
+    "peakMegabytes": int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6,
     "outputs": [output for outputs, _ in found for output in outputs],
     "version": version,
 }

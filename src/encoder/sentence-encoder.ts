@@ -15,7 +15,11 @@ const LONGEST = 256;
 const ROWS_PER_BATCH = 32;
 
 /** How the embedding of one sentence begins under `bert-base-nli-mean-tokens`, whatever its folder is called. */
-const PAPER_ENCODER = { width: 768, sentence: "a man rides a red bike .", start: [0, 0, 0, 0, 0, 0, 0, 1] };
+const PAPER_ENCODER = {
+  width: 768,
+  sentence: "a man rides a red bike .",
+  start: [-0.2009, -0.0726, -1.834, 0.0947, 0.0305, 0.2431, -1.0561, -0.8373],
+};
 
 /** A mean-pooled BERT-style encoder on ONNX Runtime. */
 export class SentenceEncoder implements Embedder {

@@ -24,7 +24,9 @@ export async function loadRuntime(notify: (message: string) => void = () => {}):
   process.env.ORT_DISABLE_TELEMETRY ??= "1";
   acceptOuterArrays();
   try {
-    return { kind: "native", api: (await import(NATIVE_PACKAGE)).default };
+    const loaded = await import(NATIVE_PACKAGE);
+    // Some loaders, such as tsx, give this CommonJS package no default export.
+    return { kind: "native", api: loaded.default ?? loaded };
   } catch {
     notify(
       "onnxruntime-node did not load, so the slower WebAssembly engine is used. " +

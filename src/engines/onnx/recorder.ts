@@ -15,16 +15,19 @@ interface Quantised {
   scales: GraphNode;
 }
 
-const ONE = constant(Float32Array.of(1), []);
+/** The step between the levels of a row whose largest value is 1. */
+const LEVEL = constant(Float32Array.of(1 / 127), []);
 const ZERO_POINT = constant(Uint8Array.of(128), []);
 
 /** Ops that build an ONNX graph. Products with a quantised matrix are done in integers. */
 export class Recorder implements Ops {
   private readonly matrices = new WeakMap<Tensor, Quantised>();
   private readonly activations = new WeakMap<Tensor, Quantised>();
+  private readonly zeros = new WeakSet<Tensor>();
 
   parameter(weight: Weight): Tensor {
     const levels = constant(weight.data, weight.shape);
+    if (weight.data.every((value) => value === 0)) this.zeros.add(levels);
     if (!isQuantised(weight)) return levels;
     const scales = constant(weight.scales, [weight.scales.length]);
     // The floats enter a graph only if something other than `linear` or `embedding` reads them.
@@ -44,7 +47,7 @@ export class Recorder implements Ops {
   linear(input: Tensor, weight: Tensor, bias?: Tensor): Tensor {
     const matrix = this.matrices.get(weight);
     const product = matrix ? this.integerProduct(recorded(input), matrix) : input.matmul(weight.permute([1, 0]));
-    return bias ? product.add(bias) : product;
+    return bias && !this.zeros.has(bias) ? product.add(bias) : product;
   }
 
   embedding(table: Tensor, ids: Tensor): Tensor {
@@ -100,18 +103,15 @@ export class Recorder implements Ops {
 
   private integerProduct(input: GraphNode, matrix: Quantised): Tensor {
     const { levels, scales } = this.activations.get(input) ?? this.quantiseRows(input);
-    const operands = [matrix.levels.permute([1, 0]), ONE, matrix.scales, ZERO_POINT];
+    const operands = [matrix.levels.permute([1, 0]), LEVEL, matrix.scales, ZERO_POINT];
     return levels.apply("com.microsoft:MatMulIntegerToFloat", operands, {}, "float32").mul(scales);
   }
 
   /** Each row gets a scale of its own. ONNX Runtime's single scale would make a row depend on its batch. */
   private quantiseRows(input: GraphNode): Quantised {
-    const scales = input
-      .abs()
-      .apply("ReduceMax", [indices(-1)])
-      .mul(1 / 127)
-      .add(1e-20);
-    const quantised = { levels: input.div(scales).apply("QuantizeLinear", [ONE, ZERO_POINT], {}, "uint8"), scales };
+    const scales = input.abs().apply("ReduceMax", [indices(-1)]);
+    // A row of zeros gets arbitrary levels, which its scale of 0 cancels.
+    const quantised = { levels: input.div(scales).apply("QuantizeLinear", [LEVEL, ZERO_POINT], {}, "uint8"), scales };
     this.activations.set(input, quantised);
     return quantised;
   }
