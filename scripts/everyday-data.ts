@@ -19,8 +19,8 @@ interface Written {
   /** Reads like the others, and means something else. */
   negative?: string;
 }
-/** A model's candidates for one source, model-labelled. */
-type Verdicts = Record<"same" | "different", string[]> & { source: string };
+/** A model's candidates, model-labelled, for a source of our own or for a line of CLINC150's training set. */
+type Verdicts = Record<"same" | "different", string[]> & ({ source: string } | { clinc150: number });
 type Row = { source: string; target: string; label?: 0 | 1 };
 
 const HELD_OUT_GROUPS = 200;
@@ -122,8 +122,10 @@ function isCareful({ source, target }: Row): boolean {
 const later = (await rowsOf<Written>([packagePath("data/second-stage.jsonl")])).filter(({ sentences }) =>
   untested(sentences),
 );
+const requests = await rowsOf<{ text: string }>([join(data, "clinc150", "train.jsonl.gz")]);
 const verdicts = random
   .shuffled(await rowsOf<Verdicts>([packagePath("data/verdicts.jsonl")]))
+  .map((row) => ({ ...row, source: "source" in row ? row.source : requests[row.clinc150 - 1].text }))
   .filter(({ source, same, different }) => untested([source, ...same, ...different]))
   .map(({ source, same, different }): Row[] =>
     [...same, ...different].map((target, index) => ({ source, target, label: index < same.length ? 1 : 0 })),
