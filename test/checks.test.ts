@@ -15,6 +15,8 @@ test.each([
   ["protected", "Put <i> before the text and </b> after.", "Place </b> before the text and <i> after."],
   ["invented", "We can meet soon.", "Let's meet on Friday."],
   ["invented", "The parcel is late.", "The parcle is delayed."],
+  ["grammar", "Can I open a profile?", "Can I open a account?"],
+  ["grammar", "The deal is with regulators.", "regulators have the deal."],
   ["negation", "Do not cancel my order.", "Cancel my order."],
   ["negation", "The card works.", "The card doesn't work."],
   ["quantity", "Book two rooms for tomorrow.", "Reserve two rooms for today."],
@@ -37,6 +39,8 @@ test.each([
   ["Profits dropped by 3%.", "Profits fell 3%."],
   ["Fly from Oslo to Lima.", "Fly to Lima from Oslo."],
   ["Priya called Omar.", "Omar was called by Priya."],
+  ["Two boys are sharing a sandwich.", "A sandwich is being shared by two boys."],
+  ["It costs one euro for each hour.", "It is a euro an hour."],
   ["Priya and Omar left.", "Omar and Priya left."],
   ["send the file to mark", "Send Mark the file"],
 ])("%j may become %j", (source, candidate) => {

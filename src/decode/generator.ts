@@ -47,6 +47,8 @@ export interface Draw {
   key: (string | number)[];
   /** In nats, for each word that goes on as the source does. A beam ignores it. */
   copyPenalty?: number;
+  /** The noise's standard deviation. Above 1 it reaches rarer forms. */
+  spread?: number;
 }
 
 export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
@@ -85,11 +87,11 @@ export class Generator {
   async generate(draws: Draw[], { decoder, beam, cutoff, signal }: GenerateOptions): Promise<Candidate[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
-    const prompts = draws.map(({ text, key, copyPenalty = 0 }) => {
+    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1 }) => {
       const source = sources.get(text) ?? this.encode(text);
       sources.set(text, source);
       const random = new Random(...key);
-      return { source, noise: random.normals(network.noiseWidth), random, copyPenalty };
+      return { source, noise: random.normals(network.noiseWidth).map((value) => value * spread), random, copyPenalty };
     });
     const search = async (batch: (Prompt & Leaning & { random: Random })[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();

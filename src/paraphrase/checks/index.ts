@@ -6,7 +6,7 @@ import { altersDirection } from "./direction.js";
 import { altersNegation, altersPersons, altersQuantities } from "./facts.js";
 import { altersRoles } from "./roles.js";
 import { altersSpans, inventsSpans } from "./spans.js";
-import { padsSource, strays, stutters } from "./wording.js";
+import { padsSource, strays, stumbles, stutters } from "./wording.js";
 
 export type JudgedCandidate = Candidate & Paraphrase;
 
@@ -47,6 +47,7 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
     "it has a name, number or non-word that the input lacks",
     ({ text }, { source, english }) => inventsSpans(source, text, english),
   ],
+  ["grammar", "it has the wrong article, or lacks its opening capital", inEnglish(stumbles)],
   ["padded", "it only adds to the input", ({ text }, { source }) => padsSource(source, text)],
   ["negation", "it adds or drops a negation", inEnglish(altersNegation)],
   ["quantity", "it changes a number or a day", inEnglish(altersQuantities)],

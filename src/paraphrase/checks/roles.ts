@@ -46,7 +46,8 @@ function mentions(text: string): Map<string, Mention> {
     if (DETERMINERS.has(word)) continue;
     const thing = PARTIES.get(word) ?? (FORM_WORDS.has(word) || ROLE_MARKS.has(word) ? undefined : stemmer(word));
     if (thing) found.set(thing, found.has(thing) ? undefined : { place, mark });
-    mark = ROLE_MARKS.get(word) ?? "";
+    // The doer of a passive may take several words, as in "by two boys".
+    mark = ROLE_MARKS.get(word) ?? (mark === "by" && thing ? mark : "");
   }
   return new Map([...found].filter((entry): entry is [string, Mention] => entry[1] !== undefined));
 }

@@ -17,6 +17,14 @@ export function stutters(source: string, candidate: string): boolean {
   return repeats(candidate) > repeats(source);
 }
 
+const WRONG_ARTICLE = /\b[Aa] (?!eu|onc?e\b)[aeio]\p{Ll}{2}|\b[Aa]n [bcdfgj-np-tv-z][aeiouhlr]\p{Ll}/gu;
+
+/** Whether the candidate mistakes "a" for "an", or opens with a protected word that cannot take the source's capital. */
+export function stumbles(source: string, candidate: string): boolean {
+  const [before, after] = [source, candidate].map((text) => text.match(WRONG_ARTICLE)?.length ?? 0);
+  return after > before || (/^\p{Lu}\p{Ll}*\b/u.test(source) && /^\p{Ll}+[ ,']/u.test(candidate));
+}
+
 /** How many of the source's content words there are, and how many the candidate has lost and added. */
 export function contentShift(source: string, candidate: string): { total: number; lost: number; added: number } {
   const [before, after] = [source, candidate].map((text) => contentWords(text).map(stemmer));
