@@ -9,5 +9,6 @@ training:
   sampledTokens: null
   learningRate: 1.0e-3
   warmup: 5%
+  selectBy: auc
   validationRows: 3000
 refinement: null

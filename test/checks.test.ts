@@ -16,6 +16,8 @@ test.each([
   ["invented", "We can meet soon.", "Let's meet on Friday."],
   ["invented", "The parcel is late.", "The parcle is delayed."],
   ["grammar", "Can I open a profile?", "Can I open a account?"],
+  ["grammar", "When do the films start?", "What time does the films start?"],
+  ["copy", "Please say what's new.", "Say what is new, please."],
   ["grammar", "The deal is with regulators.", "regulators have the deal."],
   ["negation", "Do not cancel my order.", "Cancel my order."],
   ["negation", "The card works.", "The card doesn't work."],
@@ -27,6 +29,9 @@ test.each([
   ["roles", "The dog bit the cat.", "The cat bit the dog."],
   ["roles", "Priya called Omar.", "Priya was called by Omar."],
   ["roles", "Tea is better than coffee.", "Coffee is better than tea."],
+  ["roles", "Why was I charged a fee?", "Why did I charge a fee?"],
+  ["roles", "Please repeat yourself.", "I'd like to repeat myself."],
+  ["grammar", 'At noon she said "We won."', 'She said "We won." at noon'],
   ["roles", "She is at home.", "He is at home."],
   ["roles", "Where is my key?", "Where is your key?"],
 ])("the check for %s stops %j becoming %j", (reason, source, candidate) => {
@@ -41,6 +46,8 @@ test.each([
   ["Priya called Omar.", "Omar was called by Priya."],
   ["Two boys are sharing a sandwich.", "A sandwich is being shared by two boys."],
   ["It costs one euro for each hour.", "It is a euro an hour."],
+  ["Why was I charged a fee?", "Why did I get charged a fee?"],
+  ["The bill was paid and the card was blocked.", "They paid the bill and blocked the card."],
   ["Priya and Omar left.", "Omar and Priya left."],
   ["send the file to mark", "Send Mark the file"],
 ])("%j may become %j", (source, candidate) => {

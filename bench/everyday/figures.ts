@@ -3,8 +3,9 @@ import { score } from "../../src/metrics/index.js";
 import { mean } from "../../src/metrics/scores.js";
 import { altersSpans, inventsSpans } from "../../src/paraphrase/checks/spans.js";
 import { padsSource } from "../../src/paraphrase/checks/wording.js";
+import { unsharedPairs } from "../../src/text/change.js";
 import { findSpans } from "../../src/text/spans.js";
-import { plainForm, plainWords, withApostrophes } from "../../src/text/words.js";
+import { plainForm, withApostrophes } from "../../src/text/words.js";
 import { jsonFile, python } from "../measure.js";
 
 export const COUNT = 3;
@@ -35,14 +36,6 @@ export function verdictsOn(answers: Answer[]): Map<string, Verdict> {
   return new Map(pairs.map((pair, index) => [JSON.stringify(pair), verdicts[index]]));
 }
 
-/** The share of the first text's pairs of neighbouring words that the second lacks. */
-function unshared(first: string, second: string): number {
-  const [own, others] = [first, second]
-    .map(plainWords)
-    .map((words) => words.slice(1).map((word, at) => `${words[at]} ${word}`));
-  return own.length === 0 ? 1 : mean(own.map((pair) => Number(!others.includes(pair))));
-}
-
 export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
   const results = answers.flatMap((answer) =>
     distinctTexts(answer).map((text) => ({
@@ -55,7 +48,7 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
   const having = (least: number): number =>
     mean(answers.map((answer) => Number(distinctTexts(answer).length >= least)));
   const count = (test: (result: (typeof results)[number]) => boolean): number => results.filter(test).length;
-  const good = count(({ source, text, entailed }) => entailed && unshared(text, source) >= REAL_CHANGE);
+  const good = count(({ source, text, entailed }) => entailed && unsharedPairs(text, source) >= REAL_CHANGE);
   const rows = results.map(({ source, text }) => ({ source, output: text, references: [source] }));
   return {
     inputs: answers.length,
@@ -65,8 +58,8 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
     entailed: count(({ entailed }) => entailed) / results.length,
     entailedAndChanged: good / (COUNT * answers.length),
     bleuOri: score(rows).scores.bleuOri,
-    pairsNew: mean(results.map(({ source, text }) => unshared(text, source))),
-    pairsGone: mean(results.map(({ source, text }) => unshared(source, text))),
+    pairsNew: mean(results.map(({ source, text }) => unsharedPairs(text, source))),
+    pairsGone: mean(results.map(({ source, text }) => unsharedPairs(source, text))),
     containingSource: count(({ source, text }) => padsSource(source, text)),
     lossRise: mean(results.map(({ lossRise }) => lossRise)),
     spanFaults: count(

@@ -6,12 +6,16 @@ import { paddedLength } from "../text/tokens.js";
 import { restoreCase } from "../text/words.js";
 import { beamSearch } from "./beam.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
+import { likelihoods, TARGET_STEP } from "./likelihood.js";
 import { type Network, PADDING_STEP } from "./network.js";
 import { avoidingCopies, type Leaning } from "./novelty.js";
 import { decodeStepwise, LIKELIEST, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
 const ROWS_PER_BATCH = 128;
+/** Every token of these has the whole vocabulary's scores in memory at once. */
+const SCORED_PER_BATCH = 8;
+const JUDGED_PER_BATCH = 32;
 
 export const searchSettings = {
   seed: z.int().nonnegative().default(0),
@@ -112,20 +116,36 @@ export class Generator {
 
   /** The discriminator's probability that each pair means the same. */
   judge(pairs: [string, string][]): Promise<number[]> {
-    return inBuckets(
-      pairs.map((pair) => pair.map((text) => this.encode(text))),
-      (pair) => String(pair.map((sentence) => paddedLength(sentence, PADDING_STEP))),
-      ROWS_PER_BATCH,
-      (batch) =>
-        this.network.judge(
-          batch.map(([first]) => first),
-          batch.map(([, second]) => second),
-        ),
+    return this.inPairs(pairs, PADDING_STEP, JUDGED_PER_BATCH, (batch) =>
+      this.network.judge(
+        batch.map(([first]) => first),
+        batch.map(([, second]) => second),
+      ),
     );
+  }
+
+  /** How likely the model is to write each pair's second text for its first, as a token's mean log-probability. */
+  likelihood(pairs: [string, string][]): Promise<number[]> {
+    return this.inPairs(pairs, TARGET_STEP, SCORED_PER_BATCH, (batch) => likelihoods(this.network, batch));
   }
 
   fits(text: string): boolean {
     return this.tokenizer.encode(text).length <= this.limits.longestInput;
+  }
+
+  /** Batches pairs with others whose sides pad alike. */
+  private inPairs(
+    pairs: [string, string][],
+    secondStep: number,
+    size: number,
+    work: (batch: number[][][]) => Promise<number[]>,
+  ): Promise<number[]> {
+    return inBuckets(
+      pairs.map((pair) => pair.map((text) => this.encode(text))),
+      ([first, second]) => `${paddedLength(first, PADDING_STEP)} ${paddedLength(second, secondStep)}`,
+      size,
+      work,
+    );
   }
 
   private encode(text: string): number[] {

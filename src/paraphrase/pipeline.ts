@@ -8,29 +8,49 @@ import type { Backend } from "./paraphraser.js";
 import { declined, type Passage, passagesOf } from "./passage.js";
 import { drawsFor, ROUNDS, searchFor } from "./plan.js";
 import type { ParaphraseResult } from "./result.js";
-import { select } from "./select.js";
+import { distinctOf, select } from "./select.js";
 
 interface Work extends Outcome {
   settings: Request["settings"];
   /** `output` is the text as the model wrote it, with its sentinels. */
   candidates: (JudgedCandidate & { output: string })[];
-  /** By output. */
-  meanings: Map<string, number>;
 }
 
-/** Gives the candidates their `meaning`. The judge is slow, so it sees a text once, and only if the rules pass it. */
-async function judge({ generator, manifest }: OpenModel, works: Work[]): Promise<void> {
-  if (manifest.meaningThreshold === null) return;
-  const waiting = works.flatMap(({ passage, candidates, meanings, settings }) => {
-    const unjudged = new Map(candidates.filter(({ output }) => !meanings.has(output)).map((one) => [one.output, one]));
-    return [...unjudged.values()]
-      .filter((candidate) => settings.raw || settings.explain || !faultOf(candidate, passage.standard))
-      .map(({ output }) => ({ prompt: passage.prompt, output, meanings }));
-  });
-  const verdicts = await generator.judge(waiting.map(({ prompt, output }) => [prompt, output]));
-  for (const [index, { output, meanings }] of waiting.entries()) meanings.set(output, verdicts[index]);
-  for (const { candidates, meanings } of works) {
-    for (const candidate of candidates) candidate.meaning = meanings.get(candidate.output) ?? null;
+/** Gives `score` to the wanted candidates that lack it. It is slow, so a text is scored once for all its draws. */
+async function fillIn(
+  works: Work[],
+  score: "meaning" | "wayBack",
+  wantedIn: (work: Work) => JudgedCandidate[],
+  scorer: (pairs: [prompt: string, output: string][]) => Promise<number[]>,
+): Promise<void> {
+  const waiting = works.flatMap((work) =>
+    [...new Set(wantedIn(work).map(({ text }) => text))].flatMap((text) => {
+      const draws = work.candidates.filter((candidate) => candidate.text === text);
+      const known = draws.find((draw) => draw[score] !== null);
+      for (const draw of draws) draw[score] = known?.[score] ?? null;
+      return known ? [] : { prompt: work.passage.prompt, draws };
+    }),
+  );
+  const scores = await scorer(waiting.map(({ prompt, draws }) => [prompt, draws[0].output]));
+  for (const [index, { draws }] of waiting.entries()) for (const draw of draws) draw[score] = scores[index];
+}
+
+/** Ranks what passes the rules. The judge sees only the best, and then those that move up as it rejects some. */
+async function choose({ generator, manifest }: OpenModel, works: Work[]): Promise<void> {
+  const sound = ({ candidates, passage, settings }: Work): JudgedCandidate[] =>
+    settings.raw ? [] : distinctOf(candidates).filter((candidate) => !faultOf(candidate, passage.standard));
+  await fillIn(works, "wayBack", sound, (pairs) =>
+    generator.likelihood(pairs.map(([prompt, output]) => [output, prompt])),
+  );
+  const shown = ({ settings, candidates, chosen }: Work): JudgedCandidate[] => (settings.explain ? candidates : chosen);
+  for (let unsettled = works; unsettled.length > 0; ) {
+    for (const work of unsettled) {
+      const { candidates, passage, settings } = work;
+      Object.assign(work, settings.raw ? { chosen: candidates } : select(candidates, passage.standard, settings));
+    }
+    if (manifest.meaningThreshold === null) return;
+    unsettled = unsettled.filter((work) => shown(work).some(({ meaning }) => meaning === null));
+    await fillIn(unsettled, "meaning", shown, (pairs) => generator.judge(pairs));
   }
 }
 
@@ -41,6 +61,7 @@ function finished(candidate: Candidate, passage: Passage): Work["candidates"][nu
     output: candidate.text,
     text,
     meaning: null,
+    wayBack: null,
     change: changeBetween(passage.standard.source, text),
   };
 }
@@ -69,7 +90,6 @@ async function worksOf(request: Request, model: OpenModel): Promise<Work[]> {
       settings: request.settings,
       declined: await declined(passage, model),
       candidates: [],
-      meanings: new Map(),
       chosen: [],
       rejected: [],
     });
@@ -91,11 +111,7 @@ async function paraphraseBatch(
       .filter(({ declined, chosen, settings }) => !declined && chosen.length < settings.count)
       .filter(({ settings }) => round === 0 || !settings.raw);
     await draw(model, short, round, signal);
-    await judge(model, short);
-    for (const work of short) {
-      const { candidates, passage, settings } = work;
-      Object.assign(work, settings.raw ? { chosen: candidates } : select(candidates, passage.standard, settings));
-    }
+    await choose(model, short);
   }
   return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
 }

@@ -8,6 +8,8 @@ export const ROUNDS = 3;
 const DRAWS_PER_RESULT = 6;
 /** The draws of a round take these in turn. */
 const COPY_PENALTIES = { low: [0, 0, 1], medium: [0, 1, 2], high: [1, 2, 3] };
+/** The standard deviation of the latents. Wider than the prior, it finds more forms that are no less fluent. */
+const SPREAD = 2;
 
 export type Search = Omit<SearchSettings, "seed">;
 
@@ -19,8 +21,13 @@ export function searchFor(generator: Generator, { decoder, beam }: ParaphraseSet
 export function drawsFor(generator: Generator, prompt: string, settings: ParaphraseSettings, round: number): Draw[] {
   const { count, raw, seed, change } = settings;
   const wanted = raw ? count : count * DRAWS_PER_RESULT;
-  const penalties = raw ? [0] : COPY_PENALTIES[change];
-  return generator
-    .drawsOf(prompt, wanted, { ...searchFor(generator, settings, round), seed, firstDraw: round * wanted })
-    .map((draw, index) => ({ ...draw, copyPenalty: penalties[index % penalties.length] }));
+  const draws = generator.drawsOf(prompt, wanted, {
+    ...searchFor(generator, settings, round),
+    seed,
+    firstDraw: round * wanted,
+  });
+  const penalties = COPY_PENALTIES[change];
+  return raw
+    ? draws
+    : draws.map((draw, index) => ({ ...draw, spread: SPREAD, copyPenalty: penalties[index % penalties.length] }));
 }

@@ -1,5 +1,5 @@
-import { changeBetween } from "../text/change.js";
-import { plainForm } from "../text/words.js";
+import { changeBetween, unsharedPairs } from "../text/change.js";
+import { wordingOf } from "../text/words.js";
 import { faultOf, type JudgedCandidate, type Standard } from "./checks/index.js";
 import { contentShift } from "./checks/wording.js";
 import type { ParaphraseSettings } from "./options.js";
@@ -11,13 +11,29 @@ export interface Selection {
 }
 
 /** The `change` that each setting aims for. */
-const AIMS = { low: 0.15, medium: 0.35, high: 0.65 };
+const AIMS = { low: 0.15, medium: 0.5, high: 0.8 };
+/** A logistic fit to model-labelled candidates gave the first four. The last two weigh against near-copies. */
+const WEIGHTS = { fluency: 1.5, wayBack: 1, votes: 0.5, lostWord: -0.15, meaning: 2, offAim: -1.5, newPairs: 3 };
 /** How much a candidate gains by differing from those already chosen. */
 const VARIETY_WEIGHT = 0.5;
 
-function meritOf({ text, fluency, meaning, change }: JudgedCandidate, source: string, aim: number): number {
-  const { total, lost, added } = contentShift(source, text);
-  return fluency + (meaning ?? 1 - (lost + added) / (total + 1)) - Math.abs(change - aim);
+/** `votes` counts the draws that gave this text. Until it is judged, a candidate has the benefit of the doubt. */
+function meritOf(candidate: JudgedCandidate, votes: number, source: string, aim: number): number {
+  const { text, fluency, wayBack, meaning, change } = candidate;
+  return (
+    WEIGHTS.fluency * fluency +
+    WEIGHTS.wayBack * (wayBack ?? 0) +
+    WEIGHTS.votes * Math.log(votes) +
+    WEIGHTS.lostWord * contentShift(source, text).lost +
+    WEIGHTS.meaning * Math.log(meaning ?? 1) +
+    WEIGHTS.offAim * Math.abs(change - aim) +
+    WEIGHTS.newPairs * Math.min(aim, unsharedPairs(text, source))
+  );
+}
+
+/** Several latents often give the very same text, which is one candidate at its likeliest. */
+export function distinctOf(candidates: JudgedCandidate[]): JudgedCandidate[] {
+  return [...new Map(candidates.toSorted((a, b) => a.fluency - b.fluency).map((one) => [one.text, one])).values()];
 }
 
 /** Rejects what fails a check, and picks `count` of the rest for meaning, fluency, change and variety. */
@@ -26,18 +42,19 @@ export function select(
   standard: Standard,
   { count, change }: Pick<ParaphraseSettings, "count" | "change">,
 ): Selection {
-  // Several latents often give the very same text, which is one candidate at its likeliest.
-  const distinct = new Map(
-    candidates.toSorted((a, b) => a.fluency - b.fluency).map((candidate) => [candidate.text, candidate]),
-  );
-  const ranked = [...distinct.values()]
-    .map((candidate) => ({ candidate, merit: meritOf(candidate, standard.source, AIMS[change]), nearest: 1 }))
+  const votesFor = ({ text }: JudgedCandidate): number => candidates.filter((other) => other.text === text).length;
+  const ranked = distinctOf(candidates)
+    .map((candidate) => ({
+      candidate,
+      merit: meritOf(candidate, votesFor(candidate), standard.source, AIMS[change]),
+      nearest: 1,
+    }))
     .sort((a, b) => b.merit - a.merit);
 
   const rejected: Selection["rejected"] = [];
   const forms = new Set<string>();
   const passed = ranked.filter(({ candidate }) => {
-    const form = plainForm(candidate.text);
+    const form = wordingOf(candidate.text);
     const fault =
       faultOf(candidate, standard) ??
       (forms.has(form) && { reason: "repeat", message: "it repeats another candidate" });

@@ -13,3 +13,11 @@ export function changeBetween(first: string, second: string): number {
   }
   return distances[to.length] / Math.max(1, from.length, to.length);
 }
+
+/** The share of the first text's pairs of neighbouring words that the second lacks. */
+export function unsharedPairs(first: string, second: string): number {
+  const [own, others] = [first, second]
+    .map(plainWords)
+    .map((words) => words.slice(1).map((word, at) => `${words[at]} ${word}`));
+  return own.length === 0 ? 1 : own.filter((pair) => !others.includes(pair)).length / own.length;
+}

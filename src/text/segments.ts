@@ -12,9 +12,10 @@ const FENCE = /^\s*(`{3,}|~{3,})/;
 /** Indentation, and the marks of lists, quotations, headings and check boxes. */
 const LINE_PREFIX = /^\s*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*/;
 const TABLE_ROW = /^\s*\|/;
-const ABBREVIATION = /\b(?:vs|etc|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
+const ABBREVIATION = /\b(?:vs|etc|e\. ?g|i\. ?e|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
 /** The words that join two clauses stay where they are, with their punctuation. The end of a list joins none. */
-const CLAUSE_JOINT = /[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:but|so|yet|because|although|while|then) /g;
+const CLAUSE_JOINT =
+  /[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:so|yet|then) |,? (?:but|because(?! of)|although|while|whereas) /g;
 const LEAST_CLAUSE_WORDS = 4;
 
 interface Line {

@@ -21,6 +21,25 @@ export function plainForm(text: string): string {
   return plainWords(text).join("");
 }
 
+const SPELLED_OUT: [RegExp, string][] = [
+  [/\bcan't/g, "cannot"],
+  [/\bwon't/g, "will not"],
+  [/n't\b/g, " not"],
+  [/'m\b/g, " am"],
+  [/'re\b/g, " are"],
+  [/'ve\b/g, " have"],
+  [/'ll\b/g, " will"],
+  [/'d\b/g, " would"],
+  [/(?<=\b(?:what|where|when|who|how|it|that|there|he|she))'s\b/g, " is"],
+  [/\bplease\b/g, ""],
+];
+
+/** Equal also for English texts that differ only in contractions or a "please", which is no rewording. */
+export function wordingOf(text: string): string {
+  const lower = text.toLowerCase().replace(/’/g, "'");
+  return plainForm(SPELLED_OUT.reduce((spelled, [short, long]) => spelled.replace(short, long), lower));
+}
+
 /** Some corpora have a space for every mark of punctuation, as in "what s". This gives them their apostrophes back. */
 export function withApostrophes(text: string): string {
   if (!/^[\p{Ll}\p{N} ]+$/u.test(text)) return text;

@@ -68,7 +68,7 @@ const recipeSchema = z.strictObject({
       clip: z.number().nonnegative().default(0),
       precision: z.enum(["auto", "float32", "bfloat16"]).default("auto"),
       /** The validation score by which the best model is chosen. */
-      selectBy: z.enum(["bleu4", "ibleu", "loss"]),
+      selectBy: z.enum(["bleu4", "ibleu", "loss", "auc"]),
       validationRows: count.default(3000),
       logEvery: count.default(50),
       checkpointEvery: count.default(500),
@@ -147,9 +147,9 @@ function conflictIn({
   if (pretrained && (architecture !== "scsved-t5" || vocabulary.kind !== "subword")) {
     return "pretrained needs the architecture scsved-t5 and a subword vocabulary";
   }
-  if (task !== "judge") return undefined;
+  if (task !== "judge") return training.selectBy === "auc" ? "only a judge is selected by auc" : undefined;
   if (!architectureNamed(architecture).judgeObjective) return `${architecture} has no judge that is trained by itself`;
-  return training.selectBy === "loss" ? undefined : "a judge is selected by loss";
+  return ["loss", "auc"].includes(training.selectBy) ? undefined : "a judge is selected by loss or auc";
 }
 
 /** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */

@@ -46,5 +46,9 @@ export function altersPersons(source: string, candidate: string): boolean {
   const ownerSwapped = before.includes("my")
     ? after.includes("your") && !before.includes("your")
     : before.includes("your") && after.includes("my") && !has(before, SPEAKER);
-  return ownerSwapped || PERSONS.some((person) => has(before, person) !== has(after, person));
+  const selfSwapped = [
+    ["myself", "yourself"],
+    ["yourself", "myself"],
+  ].some(([was, is]) => before.includes(was) && !before.includes(is) && after.includes(is));
+  return ownerSwapped || selfSwapped || PERSONS.some((person) => has(before, person) !== has(after, person));
 }

@@ -1,14 +1,17 @@
 import type { Candidate } from "../../decode/generator.js";
 import type { Span } from "../../text/spans.js";
-import { plainForm } from "../../text/words.js";
+import { plainForm, wordingOf } from "../../text/words.js";
 import type { Notice, Paraphrase } from "../result.js";
 import { altersDirection } from "./direction.js";
 import { altersNegation, altersPersons, altersQuantities } from "./facts.js";
-import { altersRoles } from "./roles.js";
+import { altersRoles, altersVoice } from "./roles.js";
 import { altersSpans, inventsSpans } from "./spans.js";
 import { padsSource, strays, stumbles, stutters } from "./wording.js";
 
-export type JudgedCandidate = Candidate & Paraphrase;
+export interface JudgedCandidate extends Candidate, Paraphrase {
+  /** The mean log-probability of the source's tokens given this text, which is low where something was lost. */
+  wayBack: number | null;
+}
 
 /** What a candidate is held to. */
 export interface Standard {
@@ -30,7 +33,11 @@ function inEnglish(test: (source: string, candidate: string) => boolean): Test {
 const CHECKS: [reason: string, message: string, fails: Test][] = [
   ["unfinished", "it ran past the model's length limit", ({ finished }) => !finished],
   ["no-words", "it has no words", ({ text }) => plainForm(text) === ""],
-  ["copy", "it is the input again", ({ text }, { source }) => plainForm(text) === plainForm(source)],
+  [
+    "copy",
+    "it is the input again",
+    ({ text }, { source }) => [plainForm, wordingOf].some((form) => form(text) === form(source)),
+  ],
   [
     "garbled",
     "it holds a broken character or stutters",
@@ -47,7 +54,7 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
     "it has a name, number or non-word that the input lacks",
     ({ text }, { source, english }) => inventsSpans(source, text, english),
   ],
-  ["grammar", "it has the wrong article, or lacks its opening capital", inEnglish(stumbles)],
+  ["grammar", "it has the wrong article or verb, or opens or ends wrongly", inEnglish(stumbles)],
   ["padded", "it only adds to the input", ({ text }, { source }) => padsSource(source, text)],
   ["negation", "it adds or drops a negation", inEnglish(altersNegation)],
   ["quantity", "it changes a number or a day", inEnglish(altersQuantities)],
@@ -55,7 +62,7 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
   [
     "roles",
     "it changes who does what, or from where to where",
-    inEnglish((source, text) => altersRoles(source, text) || altersPersons(source, text)),
+    inEnglish((source, text) => [altersRoles, altersVoice, altersPersons].some((alters) => alters(source, text))),
   ],
   [
     "content",

@@ -81,3 +81,37 @@ export function altersRoles(source: string, candidate: string): boolean {
     }),
   );
 }
+
+const PASSIVE_AUXILIARIES = wordSet("am is are was were be been being im isnt arent wasnt werent get gets got getting");
+/** How many words may stand between an auxiliary and its participle, as in "are all the cards supported". */
+const AUXILIARY_REACH = 4;
+
+interface Use {
+  word: string;
+  /** The thing named last before it. */
+  subject: string;
+  afterAuxiliary: boolean;
+}
+
+function usesIn(text: string): Use[] {
+  const words = plainWords(text);
+  let subject = "";
+  return words.flatMap((word, place) => {
+    const before = words.slice(Math.max(0, place - AUXILIARY_REACH - 1), place);
+    const use = { word, subject, afterAuxiliary: before.some((other) => PASSIVE_AUXILIARIES.has(other)) };
+    const content = !FORM_WORDS.has(word) && !PASSIVE_AUXILIARIES.has(word);
+    subject = PARTIES.get(word) ?? (content ? stemmer(word) : subject);
+    return content ? [use] : [];
+  });
+}
+
+/** Whether the one done to has become the doer: "I was charged" is not "I charged". */
+export function altersVoice(source: string, candidate: string): boolean {
+  const passives = usesIn(source).filter(
+    ({ word, subject, afterAuxiliary }) => afterAuxiliary && subject && /...ed$/.test(word),
+  );
+  const actives = usesIn(candidate).filter(({ word, afterAuxiliary }) => !afterAuxiliary && !word.endsWith("ing"));
+  return passives.some((was) =>
+    actives.some((is) => is.subject === was.subject && stemmer(is.word) === stemmer(was.word)),
+  );
+}
