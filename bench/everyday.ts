@@ -1,15 +1,16 @@
 // The bundled model on everyday English, beside plain sampling and flan-t5-base, before two outside judges.
-// TWIN is the same model trained to do without its latent. CASES has inputs with what their results must show.
+// EVERYDAY holds the pairs that it was trained on. CASES has inputs with what their results must show.
 import { join } from "node:path";
 import { type ParaphraseOptions, Paraphraser } from "../src/index.js";
 import { areaUnderCurve } from "../src/metrics/auc.js";
-import { BUNDLED_MODEL } from "../src/store/folder.js";
+import { BUNDLED_MODEL, readModel, writeModel } from "../src/store/folder.js";
 import { openFolder } from "../src/store/open-folder.js";
 import { Random } from "../src/tensor/random.js";
 import { joinTokens } from "../src/text/words.js";
-import { type Answer, COUNT, figuresOf, verdictsOn } from "./everyday/figures.js";
+import { train } from "../src/train/index.js";
+import { type Answer, COUNT, figuresOf, leadOf, reallyChanged, verdictsOn } from "./everyday/figures.js";
 import { inputsOf } from "./everyday/sentences.js";
-import { jsonFile, keep, python, requireArguments, rowsIn } from "./measure.js";
+import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
 
 interface Case {
   text: string;
@@ -20,7 +21,17 @@ interface Case {
   declined?: boolean;
 }
 
-const [data, twin, casesFile] = requireArguments("DATA", "TWIN", "CASES");
+const [data, everyday, casesFile] = requireArguments("DATA", "EVERYDAY", "CASES");
+
+/** The bundled model without its latent, trained briefly so that it gets used to that. */
+async function twinWithoutLatent(): Promise<string> {
+  const [from, out, { manifest, ...rest }] = [scratch("bare"), scratch("twin"), await readModel(BUNDLED_MODEL)];
+  await writeModel(from, { ...rest, manifest: { ...manifest, settings: { ...manifest.settings, latentWidth: 0 } } });
+  const set = { training: { steps: 60, batchSize: 64, learningRate: 3e-4, validationRows: 20 } };
+  const [learned, valid] = ["train", "valid"].map((part) => join(everyday, `second-${part}.jsonl`));
+  await train({ recipe: "scsved-t5", from, train: [learned], valid, out, set });
+  return out;
+}
 
 async function answersOf(folder: string, sources: string[], options: ParaphraseOptions = {}): Promise<Answer[]> {
   const paraphraser = await Paraphraser.load(folder);
@@ -58,17 +69,12 @@ const [short, long, queries, prompts] = [
   await answersOf(BUNDLED_MODEL, inputs.prompts),
 ];
 const flan = python<string[][]>("bench/everyday/flan.py", jsonFile(sentences));
-const sets: Record<string, Answer[]> = {
-  sentences: [...short, ...long],
-  short,
-  long,
-  queries,
-  prompts,
-  plainSampling: await answersOf(twin, sentences, { decoder: "sample", raw: true }),
-  plainSamplingChecked: await answersOf(twin, sentences, { decoder: "sample" }),
+const sets: Record<string, Answer[]> = { sentences: [...short, ...long], short, long, queries, prompts };
+const peers: Record<string, Answer[]> = {
+  plainSampling: await answersOf(await twinWithoutLatent(), sentences, { decoder: "sample", raw: true }),
   flanT5Base: sentences.map((source, row) => ({ source, texts: flan[row] })),
 };
-const verdicts = verdictsOn(Object.values(sets).flat());
+const verdicts = verdictsOn([...Object.values(sets).flat(), ...Object.values(peers).flat().map(reallyChanged)]);
 
 const cases = await rowsIn<Case>(casesFile);
 const caseAnswers = await answersOf(
@@ -77,6 +83,7 @@ const caseAnswers = await answersOf(
 );
 await keep("everyday/default", {
   scores: Object.fromEntries(Object.entries(sets).map(([name, answers]) => [name, figuresOf(answers, verdicts)])),
+  peers: Object.fromEntries(Object.entries(peers).map(([name, answers]) => [name, leadOf(answers, verdicts)])),
   pawsAuc: await pawsArea(),
   cases: { total: cases.length, failed: caseAnswers.filter((answer, row) => !passes(cases[row], answer)) },
   // From the sets whose terms let us show them.

@@ -22,6 +22,8 @@ test.each([
   ["negation", "Do not cancel my order.", "Cancel my order."],
   ["negation", "The card works.", "The card doesn't work."],
   ["quantity", "Book two rooms for tomorrow.", "Reserve two rooms for today."],
+  ["quantity", "Costs fell by 7% in May.", "In May, costs fell to 7%."],
+  ["quantity", "Over 200 people came.", "There came 200 people."],
   ["direction", "Profits dropped last year.", "Profits grew last year."],
   ["direction", "Please mute the sound and pack.", "Mute the sound and unpack."],
   ["roles", "Fly from Oslo to Lima.", "Take a flight from Lima to Oslo."],
@@ -39,7 +41,7 @@ test.each([
 });
 
 test.each([
-  ["Do not cancel my order.", "Please don't cancel my order."],
+  ["Do not cancel my order.", "I don't want my order cancelled."],
   ["I wonder if it works.", "I wonder whether or not it works."],
   ["Profits dropped by 3%.", "Profits fell 3%."],
   ["Fly from Oslo to Lima.", "Fly to Lima from Oslo."],
@@ -48,6 +50,8 @@ test.each([
   ["It costs one euro for each hour.", "It is a euro an hour."],
   ["Why was I charged a fee?", "Why did I get charged a fee?"],
   ["The bill was paid and the card was blocked.", "They paid the bill and blocked the card."],
+  ["It rose by 3% to $5.", "It went to $5, a rise by 3%."],
+  ["Over 200 people came.", "More than 200 people came."],
   ["Priya and Omar left.", "Omar and Priya left."],
   ["send the file to mark", "Send Mark the file"],
 ])("%j may become %j", (source, candidate) => {

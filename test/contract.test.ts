@@ -117,7 +117,9 @@ describe.each(GENERATORS)("%s", (name) => {
 
   test("the gradient of the loss agrees with finite differences", async () => {
     const smooth = await lossChanges({ scheduledSampling: 0, klFloor: 0, reconstructionWeight: 1 });
-    const { learner, recipe, pairs } = await tinyLearner(name, smooth);
+    // A word that enters LBOW's bag makes the loss jump, unless all are in it.
+    const wholeBag = tiny.recipe.model.bagSize && { "model.bagSize": 1000 };
+    const { learner, recipe, pairs } = await tinyLearner(name, { ...smooth, ...wholeBag });
     const objective = architectureNamed(recipe.architecture).objective(learner.model, recipe.loss);
     const lastUpdate = () => [...objective(batchOf(pairs), contextOf({ refining: false }))].at(-1);
     const start = learner.runner.weights();

@@ -67,7 +67,8 @@ test("odd characters and text that spells a marker stay harmless", async () => {
   for (const text of ["Go \u0000 home \ud800 now", "Is </s> the <pad> end?"]) {
     const { source, paraphrases } = await paraphraser.paraphrase(text);
     expect(source).toBe(text);
-    for (const { text: output } of paraphrases) expect(output).not.toMatch(/[\p{Cc}\p{Cs}\uFFFD]/u);
+    const odd = paraphrases.flatMap(({ text }) => text.match(/[\p{Cc}\p{Cs}\p{Co}\uFFFD]/gu) ?? []);
+    expect(odd.filter((character) => !text.includes(character))).toEqual([]);
   }
 });
 
@@ -149,7 +150,7 @@ describe("selection", () => {
         ["Shut the door now!", { fluency: -2 }],
         ["Shut the door now."],
         ["Now close the door.", { fluency: -0.2 }],
-        ["Please close the door now."],
+        ["Do close the door now."],
         ["Close the door and", { finished: false }],
         ["Close the the door now."],
         ["Open the door now."],

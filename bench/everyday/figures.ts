@@ -36,10 +36,29 @@ export function verdictsOn(answers: Answer[]): Map<string, Verdict> {
   return new Map(pairs.map((pair, index) => [JSON.stringify(pair), verdicts[index]]));
 }
 
+/** Mending "what s" is no rewording. */
+export function reallyChanged(answer: Answer): Answer {
+  const texts = distinctTexts(answer).filter(
+    (text) => unsharedPairs(text, withApostrophes(answer.source)) >= REAL_CHANGE,
+  );
+  return { ...answer, texts };
+}
+
+/** Shares of the results asked for. Only those that are really changed need verdicts. */
+export function leadOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
+  const changed = answers
+    .map(reallyChanged)
+    .flatMap(({ source, texts }) => texts.map((text) => JSON.stringify([source, text])));
+  const asked = COUNT * answers.length;
+  return {
+    changed: changed.length / asked,
+    entailedAndChanged: changed.filter((pair) => verdicts.get(pair)?.entailed).length / asked,
+  };
+}
+
 export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
   const results = answers.flatMap((answer) =>
     distinctTexts(answer).map((text) => ({
-      // Mending "what s" is no rewording.
       source: withApostrophes(answer.source),
       text,
       ...(verdicts.get(JSON.stringify([answer.source, text])) as Verdict),
@@ -48,7 +67,6 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
   const having = (least: number): number =>
     mean(answers.map((answer) => Number(distinctTexts(answer).length >= least)));
   const count = (test: (result: (typeof results)[number]) => boolean): number => results.filter(test).length;
-  const good = count(({ source, text, entailed }) => entailed && unsharedPairs(text, source) >= REAL_CHANGE);
   const rows = results.map(({ source, text }) => ({ source, output: text, references: [source] }));
   return {
     inputs: answers.length,
@@ -56,7 +74,7 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
     withOne: having(1),
     withThree: having(COUNT),
     entailed: count(({ entailed }) => entailed) / results.length,
-    entailedAndChanged: good / (COUNT * answers.length),
+    ...leadOf(answers, verdicts),
     bleuOri: score(rows).scores.bleuOri,
     pairsNew: mean(results.map(({ source, text }) => unsharedPairs(text, source))),
     pairsGone: mean(results.map(({ source, text }) => unsharedPairs(source, text))),

@@ -58,7 +58,7 @@ export function ramp(step: number, from: Moment, fullAt: Moment, plannedSteps: n
 
 function klShare({ klFrom, klFullAt, klCurve }: KlSettings, { step, plannedSteps }: TrainingContext): number {
   const [start, end] = [stepOf(klFrom, plannedSteps), stepOf(klFullAt, plannedSteps)];
-  if (klCurve === "line" || end <= start) return ramp(step, klFrom, klFullAt, plannedSteps);
+  if (klCurve !== "sigmoid" || end <= start) return ramp(step, klFrom, klFullAt, plannedSteps);
   return 1 / (1 + Math.exp(4 - (8 * (step - start)) / (end - start)));
 }
 

@@ -53,7 +53,8 @@ export class Passage {
     if (this.dressed && /^\p{Ll}/u.test(text))
       plain = plain.replace(/^(?!I\b)\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
     if (this.dressed && /^\p{Ll}\P{Lu}*$/u.test(text)) plain = plain.toLowerCase();
-    return this.masked.restore(plain);
+    // An abbreviation at the end brings its own full stop.
+    return this.masked.restore(plain).replace(/(?<=\p{L}\.)\.$/u, "");
   }
 
   /** Without sentinels a name may open the sentence, and its case must not be touched. */

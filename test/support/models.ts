@@ -57,7 +57,7 @@ export async function tinySettings(name, changes = {}) {
       "model.encoder.width": 16,
       "model.decoder.width": 32 / model.decoder.layers,
     }),
-    ...(model.critic && { "model.critic.width": 8 }),
+    ...(model.critic && { "model.critic.width": 8, "model.encoder.layers": 1 }),
     ...(model.probeWidth && { "model.probeWidth": 8 }),
     ...(model.latentWidth && { "model.latentWidth": 4 }),
     ...(model.discriminator && { "model.discriminator.width": 8 }),

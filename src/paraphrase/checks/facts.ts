@@ -26,6 +26,20 @@ const QUANTITIES = wordSet(`
   third fourth fifth sixth seventh eighth ninth tenth today tonight tomorrow yesterday noon midnight
 `);
 
+const BOUNDED =
+  /\b(?:over|under|above|below|(?:more|less|fewer) than|at (?:least|most)|up to|about|around|nearly|almost|approximately|roughly) \p{Sc}?\d/iu;
+
+/** Whether a change by an amount has become a change to it, or a bound has become an exact figure. */
+function altersFigures(source: string, candidate: string): boolean {
+  const [before, after] = [source, candidate].map((text) => text.toLowerCase());
+  const figures = [...before.matchAll(/\b(by|to) (\p{Sc}?\d\S*?)(?=[.,?!]?(?: |$))/gu)];
+  const turned = figures.some(([, word, figure]) => {
+    const other = `${word === "by" ? "to" : "by"} ${figure}`;
+    return after.includes(` ${other}`) && !before.includes(other);
+  });
+  return turned || BOUNDED.test(source) !== BOUNDED.test(candidate);
+}
+
 export function altersQuantities(source: string, candidate: string): boolean {
   const quantities = (text: string): string =>
     String(
@@ -33,7 +47,7 @@ export function altersQuantities(source: string, candidate: string): boolean {
         .filter((word) => QUANTITIES.has(word))
         .sort(),
     );
-  return quantities(source) !== quantities(candidate);
+  return quantities(source) !== quantities(candidate) || altersFigures(source, candidate);
 }
 
 /** Who is spoken of. The speaker and the listener are left out, as a request may name them or not. */

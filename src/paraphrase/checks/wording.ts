@@ -19,14 +19,14 @@ export function stutters(source: string, candidate: string): boolean {
 
 const WRONG_ARTICLE = /\b[Aa] (?!eu|onc?e\b)[aeio]\p{Ll}{2}|\b[Aa]n [bcdfgj-np-tv-z][aeiouhlr]\p{Ll}|\b[Aa] 8/gu;
 
-const WRONG_NUMBER =
-  /\b(?:(?:is|was|does) (?:there )?(?:the|my|your|all|any) \p{Ll}{2,}[^\W\dsiu]s|(?:does|is|has) i|are i)\b(?!')/giu;
+const DISAGREEMENT =
+  /\b(?:(?:is|was|does) (?:there )?(?:the|my|your|all|any) \p{Ll}{2,}[^\W\dsiu]s|(?:does|is|has) i|are i|between \S+ to)\b(?!')/giu;
 const CLOSING_QUOTATION = /[.!?]["”]$/;
 
 /** Whether it mistakes "a" for "an" or "is" for "are", or moves protected text to where its case or its full stop does not fit. */
 export function stumbles(source: string, candidate: string): boolean {
   const [before, after] = [source, candidate].map(
-    (text) => [WRONG_ARTICLE, WRONG_NUMBER].flatMap((slip) => text.match(slip) ?? []).length,
+    (text) => [WRONG_ARTICLE, DISAGREEMENT].flatMap((slip) => text.match(slip) ?? []).length,
   );
   const lostCapital = /^\p{Lu}\p{Ll}*\b/u.test(source) && /^\p{Ll}+[ ,']/u.test(candidate);
   return after > before || lostCapital || (CLOSING_QUOTATION.test(source) && !CLOSING_QUOTATION.test(candidate));
