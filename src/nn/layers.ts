@@ -39,7 +39,9 @@ export class Highway {
   }
 
   forward(input: Tensor): Tensor {
-    return input.add(this.gate.forward(input).sigmoid().mul(this.transform.forward(input).relu().sub(input)));
+    // The offset makes a fresh layer pass most of its input on.
+    const open = this.gate.forward(input).sub(2).sigmoid();
+    return input.add(open.mul(this.transform.forward(input).relu().sub(input)));
   }
 }
 
