@@ -1,4 +1,4 @@
-// The bundled model as a user meets it: how often it answers, whether batches matter, cold start and memory.
+// The bundled model as a user meets it: whether batches matter, latency, cold start and memory.
 // Each file is JSON Lines with a `text` or a `source`, none of which the model was trained on.
 import { basename, dirname } from "node:path";
 import { type ParaphraseResult, Paraphraser } from "../src/index.js";
@@ -7,40 +7,29 @@ import { Random } from "../src/tensor/random.js";
 import { plainWords } from "../src/text/words.js";
 import { keep, median, otherwords, requireArguments } from "./measure.js";
 
-const SENTENCES_PER_FILE = 200;
+const SENTENCES_PER_FILE = 50;
 const SHORT_WORDS = 12;
+/** Of exactly that many words, from each file. */
+const TIMED_PER_FILE = 15;
 
 const paraphraser = await Paraphraser.load();
 const sets = [];
 const warm: number[] = [];
 for (const file of requireArguments("FILE", "FILE", "FILE")) {
   const all: string[] = linesOf(await readText(file)).map((line) => JSON.parse(line).text ?? JSON.parse(line).source);
-  const short = all.filter((text) => plainWords(text).length <= SHORT_WORDS);
-  const texts = new Random("bundled").shuffled(short).slice(0, SENTENCES_PER_FILE);
+  const short = new Random("bundled").shuffled(all.filter((text) => plainWords(text).length <= SHORT_WORDS));
+  const texts = short.slice(0, SENTENCES_PER_FILE);
   const { stdout, peakMegabytes } = otherwords(["--json"], texts.join("\n"));
   const results: ParaphraseResult[] = linesOf(stdout).map((line) => JSON.parse(line));
   let sameAlone = 0;
-  for (const result of results) {
+  for (const result of results)
+    sameAlone += Number(JSON.stringify(await paraphraser.paraphrase(result.source)) === JSON.stringify(result));
+  for (const text of short.filter((text) => plainWords(text).length === SHORT_WORDS).slice(0, TIMED_PER_FILE)) {
     const start = performance.now();
-    const alone = await paraphraser.paraphrase(result.source);
+    await paraphraser.paraphrase(text);
     warm.push(performance.now() - start);
-    if (JSON.stringify(alone) === JSON.stringify(result)) sameAlone++;
   }
-  const share = (least: number): number =>
-    results.filter(({ paraphrases }) => paraphrases.length >= least).length / results.length;
-  const examples = results
-    .slice(0, 4)
-    .map(({ source, paraphrases }) => [source, ...paraphrases.map(({ text }) => text)]);
-  const name = basename(dirname(file));
-  sets.push({
-    name,
-    sentences: results.length,
-    withOne: share(1),
-    withThree: share(3),
-    sameAlone,
-    peakMegabytes,
-    examples,
-  });
+  sets.push({ name: basename(dirname(file)), sentences: results.length, sameAlone, peakMegabytes });
 }
 await paraphraser.dispose();
 

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { InputError, Paraphraser } from "../src/index.js";
 import { inBatches } from "../src/paraphrase/batching.js";
+import { Passage } from "../src/paraphrase/passage.js";
 import { select } from "../src/paraphrase/select.js";
 import { changeBetween } from "../src/text/change.js";
 import { plainForm } from "../src/text/words.js";
@@ -123,6 +124,14 @@ test("a document keeps its layout, and says what it left", async () => {
     expect(text).not.toMatch(/I think that it is late|How can I learn to swim\?/);
   }
   expect(warnings.map(({ reason }) => reason)).toEqual(["language"]);
+});
+
+test("a passage keeps its closing colon, and a later clause gains no capital", () => {
+  const model = { manifest: paraphraser.manifest };
+  const input = "Do this - Anika knows the code:";
+  const clause = { start: 10, end: input.length, spans: [{ start: 0, end: 5, text: "Anika", kind: "name" }] };
+  const written = `The code is known to ${model.manifest.sentinels[0]}.`;
+  expect(new Passage({ text: input }, clause, model).finish(written)).toBe("the code is known to Anika:");
 });
 
 describe("selection", () => {

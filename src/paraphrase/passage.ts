@@ -22,6 +22,8 @@ export class Passage {
   /** What the model reads. */
   readonly prompt: string;
   private readonly masked: MaskedText;
+  /** Whether it is a later clause of its sentence, and so takes no capital even if the source opens with a name. */
+  private readonly follows: boolean;
 
   constructor(
     { text: input, veto }: Pick<Request, "text" | "veto">,
@@ -37,6 +39,7 @@ export class Passage {
       meaningThreshold: manifest.meaningThreshold,
       veto: veto && ((candidate) => veto(input.slice(0, segment.start) + candidate + input.slice(segment.end))),
     };
+    this.follows = /(?:\S [—–-] |—|; |\p{Ll} )$/u.test(input.slice(Math.max(0, segment.start - 4), segment.start));
     this.masked = new MaskedText(source, segment.spans, manifest.sentinels);
     const text = this.masked.text.replace(CURLY_APOSTROPHE, "'");
     // Models learn from whole sentences, so a clause or a query is dressed as one, and undressed after.
@@ -49,8 +52,8 @@ export class Passage {
   finish(output: string): string {
     const { text } = this.masked;
     let plain = text.search(CURLY_APOSTROPHE) < 0 ? output : output.replace(/(?<=[\p{L}\p{Co}])'/gu, "’");
-    if (this.dressed && !FINAL_MARKS.test(text)) plain = plain.replace(FINAL_MARKS, "");
-    if (this.dressed && /^\p{Ll}/u.test(text))
+    if (this.dressed && !FINAL_MARKS.test(text)) plain = plain.replace(/[.!?…:]*$/, text.endsWith(":") ? ":" : "");
+    if (this.dressed && (this.follows || /^\p{Ll}/u.test(text)))
       plain = plain.replace(/^(?!I\b)\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase());
     if (this.dressed && /^\p{Ll}\P{Lu}*$/u.test(text)) plain = plain.toLowerCase();
     // An abbreviation at the end brings its own full stop.

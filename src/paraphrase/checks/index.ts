@@ -69,15 +69,17 @@ const CHECKS: [reason: string, message: string, fails: Test][] = [
     "it changes too many of the words that carry the meaning",
     (candidate, standard) => standard.meaningThreshold === null && inEnglish(strays)(candidate, standard),
   ],
-  [
-    "meaning",
-    "the discriminator doubts that it means the same",
-    ({ meaning }, { meaningThreshold }) => (meaning ?? 1) < (meaningThreshold ?? 0),
-  ],
 ];
+
+const DOUBTED = { reason: "meaning", message: "the discriminator doubts that it means the same" };
+/** Candidates are ranked again after each verdict of the discriminator, and what the rules say of them stays the same. */
+const broken = new WeakMap<JudgedCandidate, Notice | undefined>();
 
 /** The first check that a candidate fails. */
 export function faultOf(candidate: JudgedCandidate, standard: Standard): Notice | undefined {
-  const failed = CHECKS.find(([, , fails]) => fails(candidate, standard));
-  return failed ? { reason: failed[0], message: failed[1] } : standard.veto?.(candidate.text);
+  if (!broken.has(candidate)) {
+    const failed = CHECKS.find(([, , fails]) => fails(candidate, standard));
+    broken.set(candidate, failed ? { reason: failed[0], message: failed[1] } : standard.veto?.(candidate.text));
+  }
+  return broken.get(candidate) ?? ((candidate.meaning ?? 1) < (standard.meaningThreshold ?? 0) ? DOUBTED : undefined);
 }
