@@ -1,4 +1,4 @@
-// Refills the tables of docs/results.md, and draws its plot, from tables/ and results/: npx tsx scripts/results.ts
+// Refills the tables of docs/results.md, and draws its plot if it shows one, from tables/ and results/: npx tsx scripts/results.ts
 // A table stands between <!-- table FILE FOLDER --> and <!-- end -->.
 import { existsSync } from "node:fs";
 import * as Plot from "@observablehq/plot";
@@ -92,4 +92,5 @@ let page = await readText(path);
 for (const [whole, opening, file, folder] of page.matchAll(/(<!-- table (\S+) (\S+) -->).*?<!-- end -->/gs))
   page = page.replace(whole, `${opening}\n${await markdown(file, folder)}\n<!-- end -->`);
 await writeSafely(path, page);
-await writeSafely(packagePath("docs/quora.svg"), await plot((await linesOf("quora.yaml", "quora-table")).lines));
+if (page.includes("quora.svg"))
+  await writeSafely(packagePath("docs/quora.svg"), await plot((await linesOf("quora.yaml", "quora-table")).lines));

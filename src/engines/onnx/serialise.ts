@@ -65,9 +65,16 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
     { domain: "", version: 18n },
     { domain: "com.microsoft", version: 1n },
   ];
-  const graph = { name, input, output, initializer, node };
-  return toBinary(
-    ModelProtoSchema,
-    create(ModelProtoSchema, { irVersion: 8n, producerName: "otherwords", opsetImport, graph }),
-  );
+  // Messages laid end to end are read as one. A message for each weight saves copying them all as a buffer grows.
+  const parts = [
+    { irVersion: 8n, producerName: "otherwords", opsetImport, graph: { name, input, output, node } },
+    ...initializer.map((weight) => ({ graph: { initializer: [weight] } })),
+  ].map((part) => toBinary(ModelProtoSchema, create(ModelProtoSchema, part)));
+  const file = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    file.set(part, filled);
+    filled += part.length;
+  }
+  return file;
 }
