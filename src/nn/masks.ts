@@ -1,9 +1,14 @@
 import type { Tensor } from "../tensor/ops.js";
-import { PADDING } from "../text/tokens.js";
+import { END, PADDING } from "../text/tokens.js";
 
 /** 1 at a token and 0 at padding. */
 export function presence(tokens: Tensor): Tensor {
   return tokens.greaterThan(PADDING);
+}
+
+/** 1 at an end marker, and else 0. */
+export function isEnd(tokens: Tensor): Tensor {
+  return tokens.greaterThan(END - 1).sub(tokens.greaterThan(END));
 }
 
 /** Swaps the ones and zeros of a mask. */

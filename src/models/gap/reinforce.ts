@@ -1,9 +1,8 @@
 // GAP's second phase: a critic learns to tell written tokens from real ones, and its verdicts are the generator's rewards.
 import { z } from "zod";
 import type { Steering } from "../../nn/lstm-decoder.js";
-import { complement, presence } from "../../nn/masks.js";
+import { complement, isEnd, presence } from "../../nn/masks.js";
 import type { Tensor, TrainingOps } from "../../tensor/ops.js";
-import { END } from "../../text/tokens.js";
 import { moment, ramp, stepOf } from "../losses.js";
 import type { Batch, TrainingContext, Update } from "../model.js";
 import type { Gap } from "./model.js";
@@ -36,7 +35,7 @@ function written(
     const words = logits.slice(2, 1);
     token = ops.argmax(words.add(noise.gumbel(ops.shape(words)))).add(1);
     const drawn = { token: token.mul(open.toInteger()), surprise: ops.crossEntropy(logits, token).mul(open) };
-    open = open.mul(complement(token.greaterThan(END - 1).sub(token.greaterThan(END))));
+    open = open.mul(complement(isEnd(token)));
     state = cache;
     return drawn;
   });

@@ -1,11 +1,10 @@
-import { complement, presence } from "../../nn/masks.js";
+import { complement, isEnd, presence } from "../../nn/masks.js";
 import type { Tensor } from "../../tensor/ops.js";
-import { END } from "../../text/tokens.js";
 import type { TrainingContext } from "../model.js";
 import type { Reading } from "./backbone.js";
 import type { Discriminator } from "./heads.js";
 import { labelLoss, SAME } from "./pair-classifier.js";
-import { type RelaxationSettings, type RelaxedTokens, relax } from "./relaxation.js";
+import { type RelaxationSettings, relax } from "./relaxation.js";
 
 /** What both consistency losses work on. */
 export interface Attempt {
@@ -61,9 +60,9 @@ export function sentenceLevelLoss(attempt: Attempt, settings: RelaxationSettings
   const { reading, target, latent, table } = attempt;
   const steps = ops.shape(target)[1] - 1 + EXTRA_STEPS;
   const written = reading.freeRun(steps, latent, (logits) => relax(logits, settings, context));
-  const isEnd = ({ ids }: RelaxedTokens): Tensor => ids.greaterThan(END - 1).sub(ids.greaterThan(END));
   const present = [presence(target.slice(1, 0, 1))];
-  for (const [step, token] of written.slice(0, -1).entries()) present.push(present[step].mul(complement(isEnd(token))));
+  for (const [step, token] of written.slice(0, -1).entries())
+    present.push(present[step].mul(complement(isEnd(token.ids))));
   const embedded = ops.concat(
     written.map((token) => token.embed(table)),
     1,
