@@ -40,7 +40,7 @@ async function convertForUs(out: string): Promise<void> {
   const set = {
     pretrained: { name: MODEL, decoderLayers: null },
     vocabulary: { size: 1_000_000, sentinels: 0 },
-    model: { frozenLayers: 0, judgeLayers: 0, latentWidth: 0, discriminator: null },
+    model: { frozenLayers: 1, judgeLayers: 0, latentWidth: 0, discriminator: null },
     training: { steps: 1, learningRate: 1e-30 },
     refinement: null,
     language: "en",

@@ -111,6 +111,7 @@ class NetworkDecoding<Value> implements Decoding {
   }
 
   select(rows: number[]): void {
+    if (rows.length === this.rows.length && rows.every((row, place) => row === place)) return;
     this.kept = rows.map((row) => this.kept?.[row] ?? row);
     this.rows = rows.map((row) => this.rows[row]);
   }

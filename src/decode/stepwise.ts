@@ -1,3 +1,4 @@
+import { groupsOf } from "../tensor/buckets.js";
 import type { Random } from "../tensor/random.js";
 import { END } from "../text/tokens.js";
 import { type Decoder, emptyHypothesis, type Hypothesis, nextOptions, type Option, type Prompt } from "./decoder.js";
@@ -39,24 +40,29 @@ export async function decodeStepwise(
   { among, choose }: Choice,
 ): Promise<Hypothesis[]> {
   const hypotheses = prompts.map(emptyHypothesis);
-  const decoding = await decoder.start(prompts);
+  // Rows that the model cannot tell apart share a slot, until they choose different tokens.
+  let slots = groupsOf([...prompts.keys()], (row) => (decoder.noiseWidth > 0 ? row : prompts[row].source));
+  const decoding = await decoder.start(slots.map(([row]) => prompts[row]));
   try {
-    let rows = [...prompts.keys()];
     for (let length = 0; length < longest; length++) {
-      const open = rows.map((row) => hypotheses[row]);
-      for (const [slot, options] of (await nextOptions(decoding, open, among)).entries()) {
-        const { token, logProbability } = choose(options, rows[slot], open[slot].tokens);
-        open[slot].logProbability += logProbability;
-        if (token === END) open[slot].finished = true;
-        else open[slot].tokens.push(token);
-      }
-      const slots = [...open.keys()].filter((slot) => !open[slot].finished);
-      if (slots.length === 0) break;
-      if (slots.length < rows.length) decoding.select(slots);
-      rows = slots.map((slot) => rows[slot]);
+      const open = slots.map(([row]) => hypotheses[row]);
+      const next = (await nextOptions(decoding, open, among)).flatMap((options, slot) => {
+        for (const row of slots[slot]) extend(hypotheses[row], choose(options, row, hypotheses[row].tokens));
+        const going = slots[slot].filter((row) => !hypotheses[row].finished);
+        return groupsOf(going, (row) => hypotheses[row].tokens.at(-1)).map((rows) => ({ slot, rows }));
+      });
+      if (next.length === 0) break;
+      decoding.select(next.map(({ slot }) => slot));
+      slots = next.map(({ rows }) => rows);
     }
     return hypotheses;
   } finally {
     decoding.dispose();
   }
+}
+
+function extend(hypothesis: Hypothesis, { token, logProbability }: Option): void {
+  hypothesis.logProbability += logProbability;
+  if (token === END) hypothesis.finished = true;
+  else hypothesis.tokens.push(token);
 }

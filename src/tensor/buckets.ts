@@ -1,3 +1,13 @@
+/** The items that share a key, in the order in which the keys first come. */
+export function groupsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
 /** Runs `work` on batches of items that share a bucket, and gives the results in the items' order. */
 export async function inBuckets<Item, Result>(
   items: Item[],
@@ -5,13 +15,8 @@ export async function inBuckets<Item, Result>(
   size: number,
   work: (batch: Item[]) => Promise<Result[]>,
 ): Promise<Result[]> {
-  const buckets = new Map<string | number, number[]>();
-  for (const [index, item] of items.entries()) {
-    const bucket = bucketOf(item);
-    if (!buckets.get(bucket)?.push(index)) buckets.set(bucket, [index]);
-  }
   const results = new Array<Result>(items.length);
-  for (const indices of buckets.values()) {
+  for (const indices of groupsOf([...items.keys()], (index) => bucketOf(items[index]))) {
     for (let start = 0; start < indices.length; start += size) {
       const batch = indices.slice(start, start + size);
       const done = await work(batch.map((index) => items[index]));

@@ -8,6 +8,7 @@ import { findSpans, replaceSpans } from "../../text/spans.js";
 import type { Piece, TokenizerDefinition } from "../../text/tokenizer.js";
 import { MARKERS } from "../../text/tokens.js";
 import type { Recipe } from "../recipe.js";
+import { withBalancedOutput } from "./balance.js";
 import { pretrainedName } from "./names.js";
 import { PretrainedT5 } from "./source.js";
 
@@ -44,7 +45,8 @@ export async function startFromPretrained(
   notify: Notify,
 ): Promise<{ tokenizer: TokenizerDefinition; weights: WeightSource }> {
   const source = new PretrainedT5(name, notify);
-  const [{ decoderLayers }, pieces, stored] = [await source.shape(), await source.pieces(), await source.weights()];
+  const [{ decoderLayers, tied }, pieces] = [await source.shape(), await source.pieces()];
+  const stored = tied ? await source.weights() : withBalancedOutput(await source.weights());
   const given = standIns(pieces, recipe.vocabulary.sentinels, name);
   // Text that sentinels will hide needs no room in the vocabulary.
   const visible = [...new Set(sentences)].map((text) =>
