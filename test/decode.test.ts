@@ -113,3 +113,31 @@ test("the first draws of neighbouring keys are standard normal and unrelated", (
   expect(Math.abs(meanOf((value) => value ** 2) - 1)).toBeLessThan(0.04);
   expect(Math.abs(meanOf((value, before) => value * before))).toBeLessThan(0.03);
 });
+
+test("the draws of one source share their steps until they part, and each writes what it would alone", async () => {
+  const [prompt] = promptsOf([[1, 2]]);
+  const keys = [0, 1, 2, 3, 4, 5];
+  const choiceFor = (some) =>
+    sampling(
+      some.map((key) => new Random(key)),
+      0,
+    );
+  const widths = [];
+  const counting = {
+    ...table,
+    async start(prompts) {
+      const decoding = await table.start(prompts);
+      return { ...decoding, step: (tokens, count) => widths.push(tokens.length) && decoding.step(tokens, count) };
+    },
+  };
+  const together = await decodeStepwise(
+    counting,
+    keys.map(() => prompt),
+    LONGEST,
+    choiceFor(keys),
+  );
+  const alone = await Promise.all(keys.map((key) => decodeStepwise(table, [prompt], LONGEST, choiceFor([key]))));
+  expect(together).toEqual(alone.flat());
+  expect(widths[0]).toBe(1);
+  expect(Math.max(...widths)).toBeGreaterThan(1);
+});

@@ -14,6 +14,7 @@ import { pruneVocabulary } from "../src/text/pruning.js";
 import { Tokenizer } from "../src/text/tokenizer.js";
 import { MARKERS, UNKNOWN } from "../src/text/tokens.js";
 import { train } from "../src/train/index.js";
+import { withBalancedOutput } from "../src/train/pretrained/balance.js";
 import { workspace } from "./support/files.js";
 import { batchOf, contextOf, engine, PAIRS, tinyLearner, valuesOf, withGradients } from "./support/models.js";
 
@@ -68,6 +69,18 @@ test("both consistency losses reach the decoder and the latent's projection", as
         expect(Math.hypot(...valuesOf(gradient))).toBeGreaterThan(0);
     });
   }
+});
+
+test("balancing the output layer evens out its channels, and keeps their products", () => {
+  const [gainName, tableName] = ["decoder.final_layer_norm.weight", "lm_head.weight"];
+  const balanced = withBalancedOutput(
+    new Map([
+      [gainName, { data: Float32Array.of(64, 1, 0), shape: [3] }],
+      [tableName, { data: Float32Array.of(0.25, 4, 5, -0.25, 4, 5), shape: [2, 3] }],
+    ]),
+  );
+  expect([...balanced.get(gainName).data]).toEqual([4, 2, 0]);
+  expect([...balanced.get(tableName).data]).toEqual([4, 2, 5, -4, 2, 5]);
 });
 
 test("the area under the curve counts a tie as half", () => {

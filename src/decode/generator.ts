@@ -12,7 +12,7 @@ import { avoidingCopies, type Leaning } from "./novelty.js";
 import { decodeStepwise, LIKELIEST, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
-const ROWS_PER_BATCH = 128;
+const ROWS_PER_BATCH = 256;
 /** Every token of these has the whole vocabulary's scores in memory at once. */
 const SCORED_PER_BATCH = 8;
 const JUDGED_PER_BATCH = 32;

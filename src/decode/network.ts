@@ -5,6 +5,7 @@ import type { Tree } from "../tensor/tree.js";
 import { padSentences } from "../text/tokens.js";
 import type { Decoder, Decoding, Option, Prompt } from "./decoder.js";
 import { seatingOf } from "./seating.js";
+import { arrange } from "./slots.js";
 import { Values } from "./values.js";
 
 /**
@@ -57,44 +58,60 @@ export class Network<Value = unknown> implements Decoder {
     // The draws of one source share its array, and it is encoded once for all of them.
     const sources = [...new Set(prompts.map(({ source }) => source))];
     const encoded = await this.values.run(this.encodeGraph, { source: padSentences(sources, PADDING_STEP) });
-    const rows = prompts.map(({ source, noise }) => ({ source: sources.indexOf(source), noise }));
+    const rows = prompts.map(({ source, noise }) => {
+      const place = sources.indexOf(source);
+      return { slot: place, source: place, noise };
+    });
     return new NetworkDecoding(this, encoded, sources.length, rows);
   }
 }
 
+interface Row {
+  /** Its place in the cache, which is not its place among the rows: few then move when others end. */
+  slot: number;
+  /** Its place in a shared memory. */
+  source: number;
+  noise: Float32Array;
+}
+
 class NetworkDecoding<Value> implements Decoding {
   private position = 0;
-  /** What the last step adds to the cache. It is joined on in the same copy that selects the rows. */
+  /** What the last step adds to the cache. It is joined on when the next step's rows are known. */
   private addition: Tree<Value> | undefined;
-  /** The rows of the state with which the next step goes on, unless it is with all. */
-  private kept: number[] | undefined;
+  /** How many rows the state has. */
+  private slots: number;
 
   constructor(
     private readonly network: Network<Value>,
     private readonly state: Branches<Value>,
-    private readonly sources: number,
-    private rows: { source: number; noise: Float32Array }[],
+    private sources: number,
+    private rows: Row[],
   ) {
-    this.kept = rows.map(({ source }) => source);
+    this.slots = sources;
   }
 
   async step(next: number[][], wanted: number): Promise<Option[][]> {
     const { model, values, stepGraph, vocabulary } = this.network;
-    const { state, rows, position } = this;
     const [length, count] = [next[0].length, Math.min(wanted, vocabulary)];
     if (length > 1 && !model.stepsInParallel) throw new Error("This model reads one token at a step.");
-    this.settle();
+    this.packRows();
+    if (model.sharesMemory) this.packSources();
+    const { state, rows, position } = this;
     const shape = [rows.length, length];
-    const tokens = Int32Array.from(next.flat());
+    const tokens = new Int32Array(rows.length * length);
     const noise = new Float32Array(rows.length * model.noiseWidth);
-    for (const [place, row] of rows.entries()) noise.set(row.noise, place * model.noiseWidth);
-    const sourceOfRow = rows.map(({ source }) => source);
+    const sourceOfSlot: number[] = [];
+    for (const [place, row] of rows.entries()) {
+      tokens.set(next[place], row.slot * length);
+      noise.set(row.noise, row.slot * model.noiseWidth);
+      sourceOfSlot[row.slot] = row.source;
+    }
     const fresh = {
       tokens: { data: tokens, shape },
       positions: { data: tokens.map((_, index) => position + (index % length)), shape },
       noise: { data: noise, shape: [rows.length, model.noiseWidth] },
       count: { data: Int32Array.of(count), shape: [1] },
-      ...(model.sharesMemory && { seating: seatingOf(sourceOfRow, this.sources, length) }),
+      ...(model.sharesMemory && { seating: seatingOf(sourceOfSlot, this.sources, length) }),
     };
     const { logProbabilities, nextTokens, nextCache } = await values.run(stepGraph, fresh, state);
     this.position += length;
@@ -106,13 +123,16 @@ class NetworkDecoding<Value> implements Decoding {
     }
 
     const [scores, ids] = [logProbabilities, nextTokens].map((value) => values.take(value).data);
-    const optionAt = (index: number): Option => ({ token: ids[index], logProbability: scores[index] });
-    return Array.from(tokens, (_, query) => Array.from({ length: count }, (_, rank) => optionAt(query * count + rank)));
+    const optionsOf = (query: number): Option[] => {
+      const options: Option[] = [];
+      for (let index = query * count; index < (query + 1) * count; index++)
+        options.push({ token: ids[index], logProbability: scores[index] });
+      return options;
+    };
+    return rows.flatMap(({ slot }, place) => next[place].map((_, at) => optionsOf(slot * length + at)));
   }
 
   select(rows: number[]): void {
-    if (rows.length === this.rows.length && rows.every((row, place) => row === place)) return;
-    this.kept = rows.map((row) => this.kept?.[row] ?? row);
     this.rows = rows.map((row) => this.rows[row]);
   }
 
@@ -120,12 +140,25 @@ class NetworkDecoding<Value> implements Decoding {
     this.network.values.release([this.state, this.addition ?? []]);
   }
 
-  private settle(): void {
+  private packRows(): void {
     const { model, values } = this.network;
-    const { state, kept, addition } = this;
-    if (kept && !model.sharesMemory) state.memory = values.select(state.memory, kept);
-    if (kept || addition) state.cache = values.select(state.cache, kept ?? [...this.rows.keys()], addition);
-    this.kept = undefined;
+    const { state, rows, addition } = this;
+    const { kept, slots } = arrange(rows.map(({ slot }) => slot));
+    const moved = kept.length !== this.slots || kept.some((old, slot) => old !== slot);
+    if (moved && !model.sharesMemory) state.memory = values.select(state.memory, kept);
+    if (moved || addition) state.cache = values.select(state.cache, kept, addition);
+    this.rows = rows.map((row, place) => ({ ...row, slot: slots[place] }));
+    this.slots = kept.length;
     this.addition = undefined;
+  }
+
+  /** Drops the sources that no row reads any more. */
+  private packSources(): void {
+    const read = [...new Set(this.rows.map(({ source }) => source))];
+    if (read.length === this.sources) return;
+    const { kept, slots } = arrange(read);
+    this.state.memory = this.network.values.select(this.state.memory, kept);
+    this.rows = this.rows.map((row) => ({ ...row, source: slots[read.indexOf(row.source)] }));
+    this.sources = kept.length;
   }
 }

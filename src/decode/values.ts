@@ -30,7 +30,7 @@ export class Values<Value> {
     return mapTree(values, (value: Value, path) => {
       const addition = additions?.get(path);
       const selected = this.runner.selectRows(value, rows, addition);
-      this.release(addition ? [value, addition] : value);
+      if (addition) this.release(addition);
       return selected;
     });
   }

@@ -25,6 +25,7 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   readonly noiseWidth: number;
   /**
    * A Transformer takes several tokens at a step, and the cache that it returns is added to the one that it was given.
+   * That one may end in empty places, all zeros, which it must ignore.
    * A recurrent decoder takes one token, and the cache that it returns replaces the other.
    */
   readonly stepsInParallel: boolean;

@@ -59,10 +59,16 @@ export class Attention {
   }
 
   /** `bias` is added to the scores, and broadcasts to [rows, heads, queries, keys]. */
-  attend(states: Tensor, { keys, values }: KeysAndValues, bias: Tensor, seating?: Seating): Tensor {
+  attend(states: Tensor, offered: KeysAndValues, bias: Tensor, seating?: Seating): Tensor {
+    return this.mix(this.scores(states, offered, seating).add(bias), offered, seating);
+  }
+
+  scores(states: Tensor, { keys }: KeysAndValues, seating?: Seating): Tensor {
     const projected = this.moved(this.query.forward(states), seating?.queries);
-    const queries = this.splitHeads(this.scale === 1 ? projected : projected.mul(this.scale));
-    const scores = queries.matmul(keys.permute([0, 1, 3, 2])).add(bias);
+    return this.splitHeads(this.scale === 1 ? projected : projected.mul(this.scale)).matmul(keys.permute([0, 1, 3, 2]));
+  }
+
+  mix(scores: Tensor, { values }: KeysAndValues, seating?: Seating): Tensor {
     const mixed = scores.softmax().matmul(values).permute([0, 2, 1, 3]).reshape([0, 0, -1]);
     return this.output.forward(this.moved(mixed, seating?.seats));
   }

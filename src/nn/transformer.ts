@@ -27,7 +27,11 @@ class Block {
   }
 
   forward(states: Tensor, visible: KeysAndValues, bias: Tensor, dropout: Dropout): Tensor {
-    const attended = this.attentionNorm.forward(states.add(dropout(this.attention.attend(states, visible, bias))));
+    return this.afterAttention(states, this.attention.attend(states, visible, bias), dropout);
+  }
+
+  afterAttention(states: Tensor, mixed: Tensor, dropout: Dropout): Tensor {
+    const attended = this.attentionNorm.forward(states.add(dropout(mixed)));
     const transformed = this.contract.forward(this.expand.forward(attended).relu());
     return this.feedForwardNorm.forward(attended.add(dropout(transformed)));
   }
@@ -57,6 +61,19 @@ export class TransformerStack {
       return offered;
     });
     return { states, offers };
+  }
+
+  /** The states of one input under each of several biases. The first layer's projections and scores serve them all. */
+  forwardEach(input: Tensor, biases: Tensor[], dropout: Dropout): Tensor[] {
+    const [first, ...rest] = this.blocks;
+    const offered = first.attention.offer(input);
+    const scores = first.attention.scores(input, offered);
+    return biases.map((bias) =>
+      rest.reduce(
+        (states, block) => block.forward(states, block.attention.offer(states), bias, dropout),
+        first.afterAttention(input, first.attention.mix(scores.add(bias), offered), dropout),
+      ),
+    );
   }
 }
 

@@ -21,7 +21,10 @@ export interface Runner<Value = unknown> {
   compile<Inputs extends Tree>(name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<Value>;
   upload(values: HostArray): Value;
   download(value: Value): HostArray;
-  /** A new value made of these rows, which may repeat. The rows of `later` go on from them, along `timeAxis`. */
+  /**
+   * Consumes a value, and gives these of its rows, which may repeat. The rows of `later` go on from them along
+   * `timeAxis`, and zeros may follow those, as room for more.
+   */
   selectRows(value: Value, rows: number[], later?: Value): Value;
   release(value: Value): void;
   dispose(): Promise<void>;

@@ -25,8 +25,10 @@ export async function loadRuntime(notify: (message: string) => void = () => {}):
   acceptOuterArrays();
   try {
     const loaded = await import(NATIVE_PACKAGE);
+    // Job runners set it for libtorch and its like. ONNX Runtime does not read it.
+    const threads = Math.max(0, Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10) || 0);
     // Some loaders, such as tsx, give this CommonJS package no default export.
-    return { kind: "native", api: loaded.default ?? loaded };
+    return { kind: "native", api: loaded.default ?? loaded, threads };
   } catch {
     notify(
       "onnxruntime-node did not load, so the slower WebAssembly engine is used. " +

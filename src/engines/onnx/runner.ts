@@ -6,26 +6,29 @@ import { leavesOf, mapTree, type Tree } from "../../tensor/tree.js";
 import { type Weights, weightFor } from "../../tensor/weights.js";
 import { type ElementType, GraphNode, recorded } from "./node.js";
 import { Recorder } from "./recorder.js";
-import { BufferPool, joinedRows } from "./rows.js";
+import { Rows } from "./rows.js";
 import { serialise } from "./serialise.js";
 
 /** What `onnxruntime-node` and `onnxruntime-web` have in common. */
 export interface OnnxRuntime {
   kind: "native" | "wasm";
   api: Pick<typeof Ort, "InferenceSession" | "Tensor">;
+  /** Of the native build. By default it takes one for each core. */
+  threads?: number;
 }
 
-export function openSession({ api }: OnnxRuntime, file: Uint8Array): Promise<Ort.InferenceSession> {
+export function openSession({ api, threads }: OnnxRuntime, file: Uint8Array): Promise<Ort.InferenceSession> {
   // Each session has a pool of threads. If idle ones spun, they would take the cores from the session at work.
   const extra = { session: { force_spinning_stop: "1" } };
-  return api.InferenceSession.create(file, { logSeverityLevel: 4, enableMemPattern: false, extra });
+  const options = { logSeverityLevel: 4, enableMemPattern: false, intraOpNumThreads: threads ?? 0, extra } as const;
+  return api.InferenceSession.create(file, options);
 }
 
 /** Records each graph at its first call, and runs it on ONNX Runtime. */
 export class OnnxRunner implements Runner<Ort.Tensor> {
   readonly tree: ParameterTree;
   private readonly sessions: Promise<Ort.InferenceSession>[] = [];
-  private readonly pool = new BufferPool();
+  private readonly rows = new Rows();
 
   constructor(
     private readonly runtime: OnnxRuntime,
@@ -59,12 +62,11 @@ export class OnnxRunner implements Runner<Ort.Tensor> {
   }
 
   selectRows(value: Ort.Tensor, rows: number[], later?: Ort.Tensor): Ort.Tensor {
-    const parts = (later ? [value, later] : [value]).map((part) => this.download(part));
-    return this.upload(joinedRows(parts, rows, this.pool));
+    return this.upload(this.rows.select(this.download(value), rows, later && this.download(later)));
   }
 
   release(value: Ort.Tensor): void {
-    this.pool.giveBack(this.download(value).data.buffer);
+    this.rows.release(this.download(value));
     value.dispose();
   }
 

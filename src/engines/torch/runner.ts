@@ -51,11 +51,13 @@ export class TorchRunner implements Runner<TorchTensor> {
 
   selectRows(value: TorchTensor, rows: number[], later?: TorchTensor): TorchTensor {
     const { heap, ops } = this.engine;
-    return heap.scope(() => {
+    const selected = heap.scope(() => {
       const indices = ops.constant({ data: Int32Array.from(rows), shape: [rows.length] });
       const whole = later ? ops.concat([value, later], timeAxis(value.shape)) : value;
       return native(heap.call("index_select", whole, 0, indices)).keep();
     });
+    value.dispose();
+    return selected;
   }
 
   release(value: TorchTensor): void {

@@ -9,7 +9,7 @@ import { DecoderLayer, EncoderLayer, type T5Shape } from "./layers.js";
 
 /** What the source offers to each decoder layer, and the bias [rows, 1, 1, length] that hides its padding. */
 export type Memory = { offers: KeysAndValues[]; bias: Tensor; seating?: Seating };
-/** What the tokens so far offer to each layer, and their places [rows, length]. */
+/** What the tokens so far offer to each layer, and their places [rows, length], counted from 1 since 0 is an empty one. */
 export type Cache = { offers: KeysAndValues[]; places: Tensor };
 
 function paddingBias(tokens: Tensor): Tensor {
@@ -79,16 +79,17 @@ export class T5 {
     return { offers: this.decoder.map(({ cross }) => cross.offer(encoded)), bias: paddingBias(tokens) };
   }
 
-  /** Reads `embedded` [rows, length, width] at `places`, after what the cache holds, and gives what that adds to it. */
+  /** Reads `embedded` [rows, length, width] at `positions`, after what the cache holds, and gives what that adds to it. */
   decode(
     memory: Memory,
     cache: Cache | undefined,
     embedded: Tensor,
-    places: Tensor,
+    positions: Tensor,
     dropout: Dropout,
   ): { states: Tensor; cache: Cache } {
+    const places = positions.add(1);
     const all = cache ? this.ops.concat([cache.places, places], 1) : places;
-    const pastBias = this.decoderBias.between(places, all);
+    const pastBias = this.decoderBias.between(places, all).add(paddingBias(all));
     let states = embedded;
     const offers = this.decoder.map((layer, at) => {
       const source = { source: memory.offers[at], sourceBias: memory.bias, seating: memory.seating };

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { Attention, type KeysAndValues } from "../../nn/attention.js";
+import type { KeysAndValues } from "../../nn/attention.js";
 import { type Gaussian, GaussianHead, sample } from "../../nn/gaussian.js";
 import { Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
 import { complement, hiding, presence } from "../../nn/masks.js";
+import { AttentionPooling } from "../../nn/pooling.js";
 import { sinusoids, TransformerStack } from "../../nn/transformer.js";
 import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
 import { normal, type ParameterTree } from "../../tensor/parameters.js";
@@ -32,7 +33,9 @@ const TARGET = 1;
 
 // One rule masks every pass: a token sees the tokens whose time is not later than its own. The whole
 // source has one time, before the target's first position, and padding comes after everything.
-const SOURCE_TIME = -1;
+// No token has time 0, which marks an empty place of the cache.
+const SOURCE_TIME = 1;
+const TARGET_TIME = 2;
 const PADDING_TIME = 1e6;
 
 export type Cache = { offers: KeysAndValues[]; times: Tensor };
@@ -50,7 +53,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
   private readonly fromPosition: Linear;
   private readonly stack: TransformerStack;
   private readonly poolingQuery: Tensor;
-  private readonly pooling: Attention;
+  private readonly pooling: AttentionPooling;
   private readonly priorHidden: Linear;
   private readonly priorHead: GaussianHead;
   private readonly posteriorHead: GaussianHead;
@@ -78,7 +81,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
     this.stack = new TransformerStack(tree.child("stack"), settings);
 
     this.poolingQuery = tree.add("poolingQuery", [1, 1, width], normal(0.1));
-    this.pooling = new Attention(tree.child("pooling"), { width, heads, scaleWidth: width });
+    this.pooling = new AttentionPooling(tree.child("pooling"), width, heads);
     this.priorHidden = new Linear(tree.child("priorHidden"), width, width);
     this.priorHead = new GaussianHead(tree.child("prior"), width, latentWidth, { bias: false });
     this.posteriorHead = new GaussianHead(tree.child("posterior"), width, latentWidth, { bias: false });
@@ -113,10 +116,11 @@ export class Tcvae implements Model<Gaussian, Cache> {
   }
 
   advance({ cache, tokens, positions }: StepInput<unknown, Cache>): { states: Tensor; cache: Cache } {
-    const now = positions.toFloat();
+    const now = positions.toFloat().add(TARGET_TIME);
     const times = this.ops.concat([cache.times, now], 1);
     const input = this.embed(tokens, positions, TARGET);
-    const { states, offers } = this.stack.forward(input, timeBias(now, times), noDropout, cache.offers);
+    const bias = timeBias(now, times).add(paddingBias(times));
+    const { states, offers } = this.stack.forward(input, bias, noDropout, cache.offers);
     return { states, cache: { offers, times: now } };
   }
 
@@ -131,12 +135,11 @@ export class Tcvae implements Model<Gaussian, Cache> {
     const positions = ops.positions(target);
     const embedded = [this.embed(source, ops.positions(source), SOURCE), this.embed(target, positions, TARGET)];
     const input = dropout(ops.concat(embedded, 1)); // [rows, source + target, width]
-    const targetTimes = complement(presence(target)).mul(PADDING_TIME).add(positions.toFloat());
+    const targetTimes = complement(presence(target)).mul(PADDING_TIME).add(positions.toFloat().add(TARGET_TIME));
     const times = ops.concat([sourceTimes(source), targetTimes], 1);
     const pair = ops.concat([source, target], 1);
 
-    const masked = this.stack.forward(input, timeBias(times, times), dropout).states;
-    const full = this.stack.forward(input, paddingBias(pair), dropout).states;
+    const [masked, full] = this.stack.forwardEach(input, [timeBias(times, times), paddingBias(pair)], dropout);
     const sourceStates = masked.slice(1, 0, sourceLength);
     return {
       prior: this.prior(sourceStates, source),
@@ -163,7 +166,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
   }
 
   private pool(states: Tensor, tokens: Tensor): Tensor {
-    return this.pooling.attend(this.poolingQuery, this.pooling.offer(states), paddingBias(tokens)).squeeze(1);
+    return this.pooling.forward(this.poolingQuery, states, paddingBias(tokens).squeeze(1));
   }
 }
 
