@@ -4,47 +4,22 @@ import { mean } from "../src/metrics/scores.js";
 import { Random } from "../src/tensor/random.js";
 import { keep, median, otherwords, ownGroups, scratch, typescript } from "./measure.js";
 import type { Done } from "./speed/job.js";
+import { race } from "./speed/race.js";
 import { ask, FOLDERS, MODEL, prepareSystems, type System, type Task } from "./speed/systems.js";
 
 const ROUNDS = 5;
 const SENTENCES = 1000;
-/** For all but the bulk runs. */
 const FEWER = 100;
-const LARGEST_TOKEN_GAP = 0.05;
 
 await prepareSystems();
 const sentences = new Random("speed").shuffled((await ownGroups()).map(({ sentences }) => sentences[0]));
 const texts = sentences.slice(0, SENTENCES).map((sentence) => `Paraphrase: ${sentence}`);
 const bulkTask: Task = { texts, samples: 5, longest: 32, oneAtATime: false };
-const fewerTask: Task = { ...bulkTask, texts: texts.slice(0, FEWER) };
-
-function spread(values: number[]): Record<"median" | "least" | "most", number> {
-  return { median: median(values), least: Math.min(...values), most: Math.max(...values) };
-}
-
-/** The systems take turns, so that a machine's drift falls on all alike. The first is ours. */
-function race(systems: System[], task: Task) {
-  const rounds = Array.from({ length: ROUNDS }, (_, round) =>
-    systems.map((system) => {
-      const done = ask(system, task);
-      console.error(`Round ${round + 1}, ${system}: ${done.tokens} tokens in ${done.seconds.toFixed(1)} s`);
-      return done;
-    }),
-  );
-  const all = systems.map((system, index) => {
-    const own = (figure: (done: Done) => number): number[] => rounds.map((round) => figure(round[index]));
-    return {
-      system,
-      version: rounds[0][index].version,
-      seconds: spread(own(({ seconds }) => seconds)),
-      tokens: median(own(({ tokens }) => tokens)),
-      peakMegabytes: Math.round(median(own(({ peakMegabytes }) => peakMegabytes))),
-    };
-  });
-  const unequal = all.find(({ tokens }) => Math.abs(tokens / all[0].tokens - 1) > LARGEST_TOKEN_GAP);
-  if (unequal) throw new Error(`${unequal.system} decoded ${unequal.tokens} tokens, and we ${all[0].tokens}.`);
-  return all;
-}
+/** In the slower races each round takes its share of the sentences. */
+const parts = Array.from({ length: ROUNDS }, (_, round) => ({
+  ...bulkTask,
+  texts: texts.filter((_, row) => row % ROUNDS === round),
+}));
 
 /** The shares of greedy outputs that equal those of float32. */
 function agreement(): Record<string, number> {
@@ -73,12 +48,12 @@ function coldSeconds(): Record<string, number> {
 }
 
 /** Our time a token, as a multiple of that for a hundred ordinary sentences. */
-function scaling(bulk: { seconds: { median: number }; tokens: number }): Record<string, number> {
+function scaling(): Record<string, number> {
   const perToken = ({ seconds, tokens }: Done): number => seconds / tokens;
-  const usual = perToken(ask("otherwords", fewerTask));
+  const usual = perToken(ask("otherwords", { ...bulkTask, texts: texts.slice(0, FEWER) }));
   const joined = Array.from({ length: FEWER / 10 }, (_, row) => texts.slice(10 * row, 10 * row + 10).join(" "));
   return {
-    tenTimesTheRows: bulk.seconds.median / bulk.tokens / usual,
+    tenTimesTheRows: perToken(ask("otherwords", bulkTask)) / usual,
     tenTimesTheLength: perToken(ask("otherwords", { ...bulkTask, texts: joined, longest: 320 })) / usual,
   };
 }
@@ -88,34 +63,43 @@ function bundledResultsPerSecond(): number {
   return stdout.split("\n").filter(Boolean).length / seconds;
 }
 
-const [threaded, parallel] = (["ctranslate2", "ctranslate2-workers"] as const).map(
-  (way) => ask(way, fewerTask).seconds,
+const ways = Object.fromEntries(
+  (["otherwords", "otherwords-shards", "ctranslate2", "ctranslate2-workers"] as const).map((way) => [
+    way,
+    ask(way, bulkTask).seconds,
+  ]),
 );
+const faster = (first: System, second: System): System => (ways[second] < ways[first] ? second : first);
 const bulk = race(
-  ["otherwords", parallel < threaded ? "ctranslate2-workers" : "ctranslate2", "transformers"],
-  bulkTask,
+  faster("otherwords", "otherwords-shards"),
+  faster("ctranslate2", "ctranslate2-workers"),
+  parts.map(() => bulkTask),
 );
-const latency = race(["otherwords", "ctranslate2"], { ...fewerTask, oneAtATime: true });
+const latency = race(
+  "otherwords",
+  "ctranslate2",
+  parts.map((part) => ({ ...part, oneAtATime: true })),
+);
+const float32 = race("otherwords", "transformers", parts);
 const training = typescript<{ speedOverDefaults: number; speedOverTuned: number }>("bench/train-step.ts");
-const { operators = {} } = ask("otherwords", fewerTask, dirname(scratch("profile")));
-const lead = (all: typeof bulk, peer: number): number => all[peer].seconds.median / all[0].seconds.median;
+const { operators = {} } = ask("otherwords", parts[0], dirname(scratch("profile")));
 await keep("speed", {
   scores: {
-    bulkVsCtranslate2: lead(bulk, 1),
-    latencyVsCtranslate2: lead(latency, 1),
-    bulkVsTransformers: lead(bulk, 2),
+    bulkVsCtranslate2: bulk.lead.median,
+    latencyVsCtranslate2: latency.lead.median,
+    bulkVsTransformers: float32.lead.median,
     trainVsPytorch: training.speedOverDefaults,
     trainVsTunedPytorch: training.speedOverTuned,
   },
   model: MODEL,
-  bulk,
-  latency,
+  bulkSecondsOfEachWay: ways,
+  races: { bulk, latency, float32 },
   agreementWithFloat32: agreement(),
   coldSeconds: coldSeconds(),
   matrixProductShare: Object.entries(operators).reduce(
     (sum, [name, share]) => sum + share * Number(/MatMul|Gemm/.test(name)),
     0,
   ),
-  costPerToken: scaling(bulk[0]),
+  costPerToken: scaling(),
   bundledResultsPerSecond: bundledResultsPerSecond(),
 });

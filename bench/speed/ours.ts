@@ -1,4 +1,5 @@
 // Does a job on our engine, without the checks on meaning: ours.ts JOB [PROFILE_FOLDER]
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Candidate } from "../../src/decode/generator.js";
@@ -45,6 +46,7 @@ const search = { seed: 0, decoder: job.samples > 0 ? "sample" : "greedy", beam: 
 const write = (texts: string[]): Promise<Candidate[][][]> => generator.draw(texts, job.samples || 1, search);
 
 await write(job.texts.slice(0, 1));
+if (process.send?.("ready")) await once(process, "message");
 const start = performance.now();
 const found = [];
 for (const batch of job.oneAtATime ? job.texts.map((text) => [text]) : [job.texts]) found.push(...(await write(batch)));
