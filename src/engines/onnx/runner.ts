@@ -7,7 +7,7 @@ import { type Weights, weightFor } from "../../tensor/weights.js";
 import { type ElementType, GraphNode, recorded } from "./node.js";
 import { Recorder } from "./recorder.js";
 import { Rows } from "./rows.js";
-import { serialise } from "./serialise.js";
+import { type ExternalData, serialise } from "./serialise.js";
 
 /** What `onnxruntime-node` and `onnxruntime-web` have in common. */
 export interface OnnxRuntime {
@@ -17,11 +17,15 @@ export interface OnnxRuntime {
   threads?: number;
 }
 
-export function openSession({ api, threads }: OnnxRuntime, file: Uint8Array): Promise<Ort.InferenceSession> {
+export function openSession(
+  { api, threads }: OnnxRuntime,
+  file: Uint8Array,
+  externalData: ExternalData = [],
+): Promise<Ort.InferenceSession> {
   // Each session has a pool of threads. If idle ones spun, they would take the cores from the session at work.
   const extra = { session: { force_spinning_stop: "1" } };
   const options = { logSeverityLevel: 4, enableMemPattern: false, intraOpNumThreads: threads ?? 0, extra } as const;
-  return api.InferenceSession.create(file, options);
+  return api.InferenceSession.create(file, { ...options, externalData });
 }
 
 /** Records each graph at its first call, and runs it on ONNX Runtime. */
@@ -82,9 +86,10 @@ export class OnnxRunner implements Runner<Ort.Tensor> {
     const placeholder = ({ type, dims }: Ort.Tensor, path: string): GraphNode =>
       new GraphNode(type as ElementType, { kind: "input", name: path, rank: dims.length });
     const outputs = graph(mapTree(example, placeholder) as Tree as Inputs);
-    const file = serialise(name, leavesOf<GraphNode>(mapTree(outputs, recorded)));
-    this.onRecorded?.(name, file);
-    const session = openSession(this.runtime, file);
+    const nodes = leavesOf<GraphNode>(mapTree(outputs, recorded));
+    this.onRecorded?.(name, serialise(name, nodes));
+    const weights: ExternalData = [];
+    const session = openSession(this.runtime, serialise(name, nodes, weights), weights);
     this.sessions.push(session);
     return { session, outputs };
   }

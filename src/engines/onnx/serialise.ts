@@ -2,6 +2,7 @@ import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import {
   type AttributeProtoSchema,
   AttributeProto_AttributeType as AttributeType,
+  TensorProto_DataLocation as DataLocation,
   ModelProtoSchema,
   type NodeProtoSchema,
   type TensorProtoSchema,
@@ -25,8 +26,14 @@ function describe(name: string, { type }: GraphNode, rank?: number): ValueInfo {
   return { name, type: { value: { case: "tensorType", value: { elemType: TYPE_CODES[type], shape } } } };
 }
 
-/** An ONNX file with these outputs, and the inputs and weights that they reach. */
-export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8Array {
+/** Weights that a graph refers to by name. Leaving them out of its file saves copying them twice. */
+export type ExternalData = { path: string; data: Uint8Array }[];
+
+/** Smaller constants may be shapes, which ONNX Runtime must find in the file. */
+const LEAST_EXTERNAL_BYTES = 4096;
+
+/** An ONNX file with these outputs and what they reach. Large weights go to `external`, if it is given. */
+export function serialise(name: string, outputs: Map<string, GraphNode>, external?: ExternalData): Uint8Array {
   const input: ValueInfo[] = [];
   const initializer: MessageInitShape<typeof TensorProtoSchema>[] = [];
   const node: MessageInitShape<typeof NodeProtoSchema>[] = [];
@@ -42,8 +49,13 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
     if (origin.kind === "input") {
       input.push(describe(own, value, origin.rank));
     } else if (origin.kind === "constant") {
-      const rawData = new Uint8Array(origin.data.buffer as ArrayBuffer, origin.data.byteOffset, origin.data.byteLength);
-      initializer.push({ name: own, dataType: TYPE_CODES[value.type], dims: origin.shape.map(BigInt), rawData });
+      const data = new Uint8Array(origin.data.buffer as ArrayBuffer, origin.data.byteOffset, origin.data.byteLength);
+      const outside = external && data.length >= LEAST_EXTERNAL_BYTES;
+      if (outside) external.push({ path: own, data });
+      const content = outside
+        ? { dataLocation: DataLocation.EXTERNAL, externalData: [{ key: "location", value: own }] }
+        : { rawData: data };
+      initializer.push({ name: own, dataType: TYPE_CODES[value.type], dims: origin.shape.map(BigInt), ...content });
     } else if (origin.kind === "second") {
       const first = visit(origin.first);
       node.find(({ output }) => output?.[0] === first)?.output?.push(own);
@@ -65,16 +77,9 @@ export function serialise(name: string, outputs: Map<string, GraphNode>): Uint8A
     { domain: "", version: 18n },
     { domain: "com.microsoft", version: 1n },
   ];
-  // Messages laid end to end are read as one. A message for each weight saves copying them all as a buffer grows.
-  const parts = [
-    { irVersion: 8n, producerName: "otherwords", opsetImport, graph: { name, input, output, node } },
-    ...initializer.map((weight) => ({ graph: { initializer: [weight] } })),
-  ].map((part) => toBinary(ModelProtoSchema, create(ModelProtoSchema, part)));
-  const file = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
-  let filled = 0;
-  for (const part of parts) {
-    file.set(part, filled);
-    filled += part.length;
-  }
-  return file;
+  const graph = { name, input, output, node, initializer };
+  return toBinary(
+    ModelProtoSchema,
+    create(ModelProtoSchema, { irVersion: 8n, producerName: "otherwords", opsetImport, graph }),
+  );
 }
