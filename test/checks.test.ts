@@ -24,6 +24,7 @@ test.each([
   ["quantity", "Book two rooms for tomorrow.", "Reserve two rooms for today."],
   ["quantity", "Costs fell by 7% in May.", "In May, costs fell to 7%."],
   ["quantity", "Over 200 people came.", "There came 200 people."],
+  ["direction", "She lent me her pen.", "She gave me her pen."],
   ["direction", "Profits dropped last year.", "Profits grew last year."],
   ["direction", "Please mute the sound and pack.", "Mute the sound and unpack."],
   ["roles", "Fly from Oslo to Lima.", "Take a flight from Lima to Oslo."],

@@ -8,7 +8,7 @@ export const CONTRASTS: string[][][] = `
   before earlier early prior ago last previous | after later late next following
   buy bought purchase | sell sold sale
   send sent give gave given | receive take took taken
-  lend lent | borrow
+  lend lent | borrow | give gave given return
   deposit | withdraw withdrew withdrawal
   win won victory succeed success pass | lose lost defeat fail failure
   find found | lose lost
