@@ -1,6 +1,7 @@
 // The package as a user gets it: packed, and installed outside the checkout by the README's line.
 import { execFileSync } from "node:child_process";
-import { beforeAll, expect, test } from "vitest";
+import { createServer } from "vite";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { packagePath } from "../src/system/paths.js";
 import { host, lacksBrowser, newPage } from "./support/browser.js";
 import { workspace } from "./support/files.js";
@@ -60,7 +61,7 @@ test("it works under Vitest, and under Jest with either kind of module", () => {
   expect(JSON.parse(run("node", ["--experimental-vm-modules", jest, "module.test", "--json"])).numPassedTests).toBe(1);
 });
 
-test.skipIf(lacksBrowser)("a page built by Vite paraphrases in a worker, and caches the model", async () => {
+function writePage() {
   write("index.html", '<!doctype html><script type="module" src="./page.js"></script>');
   write(
     "page.js",
@@ -70,6 +71,10 @@ test.skipIf(lacksBrowser)("a page built by Vite paraphrases in a worker, and cac
       .then(({ paraphrases }) => paraphrases.length, String)
       .then((outcome) => document.body.append(Object.assign(document.createElement("p"), { textContent: outcome })));`,
   );
+}
+
+test.skipIf(lacksBrowser)("a page built by Vite paraphrases in a worker, and caches the model", async () => {
+  writePage();
   tool("vite", "build");
   const { url, asked } = await host(path("dist"));
   const page = await newPage();
@@ -78,4 +83,15 @@ test.skipIf(lacksBrowser)("a page built by Vite paraphrases in a worker, and cac
     expect(await page.locator("p").textContent()).toBe("3");
     expect(asked.splice(0).filter((file) => /\.(safetensors|wasm)$/.test(file))).toHaveLength(downloads);
   }
+});
+
+test.skipIf(lacksBrowser)("the page works on Vite's development server, with the documented settings", async () => {
+  writePage();
+  const optimizeDeps = { exclude: ["otherwords"], include: ["otherwords > crc-32"] };
+  const server = await createServer({ root: path(""), configFile: false, optimizeDeps, server: { host: "127.0.0.1" } });
+  onTestFinished(() => server.close());
+  await server.listen();
+  const page = await newPage();
+  await page.goto(server.resolvedUrls.local[0]);
+  expect(await page.locator("p").textContent()).toBe("3");
 });
