@@ -24,6 +24,7 @@ test.each([
   ["quantity", "Book two rooms for tomorrow.", "Reserve two rooms for today."],
   ["quantity", "Costs fell by 7% in May.", "In May, costs fell to 7%."],
   ["quantity", "Over 200 people came.", "There came 200 people."],
+  ["quantity", "Please cancel order 4471.", "Can you cancel orders 4471?"],
   ["direction", "She lent me her pen.", "She gave me her pen."],
   ["direction", "Profits dropped last year.", "Profits grew last year."],
   ["direction", "Please mute the sound and pack.", "Mute the sound and unpack."],

@@ -40,6 +40,13 @@ function altersFigures(source: string, candidate: string): boolean {
   return turned || BOUNDED.test(source) !== BOUNDED.test(candidate);
 }
 
+/** Whether one numbered thing has become several: "order 4471" to "orders 4471". */
+function pluralises(source: string, candidate: string): boolean {
+  const numbered = (text: string): string[] => text.toLowerCase().match(/\p{L}+ #?\d{3,}/gu) ?? [];
+  const [before, after] = [source, candidate].map(numbered);
+  return before.some((one) => !after.includes(one) && after.includes(one.replace(" ", "s ")));
+}
+
 export function altersQuantities(source: string, candidate: string): boolean {
   const quantities = (text: string): string =>
     String(
@@ -47,7 +54,9 @@ export function altersQuantities(source: string, candidate: string): boolean {
         .filter((word) => QUANTITIES.has(word))
         .sort(),
     );
-  return quantities(source) !== quantities(candidate) || altersFigures(source, candidate);
+  return (
+    quantities(source) !== quantities(candidate) || altersFigures(source, candidate) || pluralises(source, candidate)
+  );
 }
 
 /** Who is spoken of. The speaker and the listener are left out, as a request may name them or not. */
