@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { linesOf, readText, writeSafely } from "../src/system/files.js";
+import { linesOf, readText, roundedJson, writeSafely } from "../src/system/files.js";
 import { processors } from "../src/system/hardware.js";
 import { packagePath } from "../src/system/paths.js";
 
@@ -82,9 +82,7 @@ export function median(values: number[]): number {
 /** Writes `results/<name>.json`, with the hardware and the command. */
 export async function keep(name: string, figures: object): Promise<void> {
   const command = ["npx tsx", `bench/${basename(process.argv[1])}`, ...process.argv.slice(2)].join(" ");
-  const rounded = (_: string, value: unknown): unknown =>
-    typeof value === "number" ? Number(value.toFixed(3)) : value;
-  const text = JSON.stringify({ ...figures, hardware: processors(), command }, rounded, 2);
+  const text = roundedJson({ ...figures, hardware: processors(), command }, 2);
   await writeSafely(packagePath("results", `${name}.json`), `${text}\n`);
   console.log(text);
 }

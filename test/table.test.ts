@@ -47,6 +47,10 @@ test("a table resumes a broken run, shares it between rows, skips what is done a
   expect(found[2].signature).toContain("consensus:3");
   expect(readdirSync(path("runs"))).toHaveLength(1);
 
+  const again = await run(tableOf({ tests: { other: "pairs.jsonl" } }), { only: ["tiny"] });
+  expect([again.notices, again.found[0].scores.bleu1]).toEqual(["", expect.closeTo(found[1].scores.bleu1, 2)]);
+  tableOf();
+
   const written = statSync(path("results/own/tiny.json")).mtimeMs;
   rmSync(path("runs"), { recursive: true });
   await run(file, { seeds: 2, only: ["tiny"] });

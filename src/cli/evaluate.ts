@@ -3,6 +3,7 @@ import { BASELINE_NAMES } from "../evaluate/baselines.js";
 import type { EvaluateOptions } from "../evaluate/evaluate.js";
 import { PROTOCOL_NAMES } from "../metrics/protocols.js";
 import type { Scores } from "../metrics/scores.js";
+import { roundedJson } from "../system/files.js";
 import { withProgress } from "./progress.js";
 import { withSearchOptions } from "./search-options.js";
 import { columns, print, wholeNumber } from "./terminal.js";
@@ -10,8 +11,7 @@ import { columns, print, wholeNumber } from "./terminal.js";
 async function run(file: string, { json, ...options }: EvaluateOptions & { json?: boolean }): Promise<void> {
   const { evaluate } = await import("../evaluate/evaluate.js");
   const report = await withProgress((hooks) => evaluate(file, { ...options, ...hooks }));
-  if (json)
-    return print(JSON.stringify(report, (_, value) => (typeof value === "number" ? Number(value.toFixed(3)) : value)));
+  if (json) return print(roundedJson(report));
   const lines = Object.entries(report.scores).map(([name, score]): [string, string] => {
     const interval = report.intervals?.[name as keyof Scores]?.map((bound) => bound.toFixed(2)).join(" to ");
     return [name, `${score.toFixed(2).padStart(6)}  (95%: ${interval})`];

@@ -69,6 +69,12 @@ export async function writeSafely(
   }
 }
 
+/** Three decimals, or three digits of a number that would vanish in them. */
+export function roundedJson(figures: unknown, indent?: number): string {
+  const round = (value: number): number => Number(Math.abs(value) < 0.1 ? value.toPrecision(3) : value.toFixed(3));
+  return JSON.stringify(figures, (_, value) => (typeof value === "number" ? round(value) : value), indent);
+}
+
 export function jsonLines(rows: readonly unknown[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 }

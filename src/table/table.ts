@@ -6,7 +6,7 @@ import { evaluate } from "../evaluate/evaluate.js";
 import type { ScoreReport } from "../metrics/corpus.js";
 import { regroup } from "../regroup/regroup.js";
 import { readModel } from "../store/folder.js";
-import { readText, writeSafely } from "../system/files.js";
+import { readText, roundedJson, writeSafely } from "../system/files.js";
 import { CHECKPOINT_FILE } from "../train/checkpoint.js";
 import type { Progress } from "../train/loop.js";
 import { builtInRecipes, loadRecipe } from "../train/recipe.js";
@@ -28,14 +28,18 @@ export interface TableOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** A kept experiment. `key` stands for all that its scores follow from. */
-export interface Result extends ScoreReport {
-  recipe: string | null;
-  set: Record<string, unknown>;
-  seed: number;
+/** Scores, and what the model's training took. */
+interface Scored extends ScoreReport {
   epochs: number | null;
   minutes: number | null;
   hardware: string | null;
+}
+
+/** A kept experiment. `key` stands for all that its scores follow from. */
+export interface Result extends Scored {
+  recipe: string | null;
+  set: Record<string, unknown>;
+  seed: number;
   command: string;
   key: string;
 }
@@ -49,6 +53,10 @@ interface Run {
 
 function keyOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 8);
+}
+
+async function savedAt<Saved>(path: string): Promise<Saved | undefined> {
+  return existsSync(path) ? JSON.parse(await readText(path)) : undefined;
 }
 
 class Comparison {
@@ -71,36 +79,36 @@ class Comparison {
   /** Trains and scores as far as that is still to do. */
   async complete(row: Row, seed: number, folder: string, test: string): Promise<{ path: string; result: Result }> {
     const { table, options } = this;
-    const { device, notify, onProgress } = options;
-    const { baseline, search, consensus } = row;
     const run = await this.runOf(row, seed);
-    const learned = row.train ?? table.train;
-    const key = keyOf([run?.id, this.identity(learned), this.identity(test), baseline, search, consensus]);
+    const corpora = [row.train ?? table.train, test].map((corpus) => this.identity(corpus));
+    const key = keyOf([run?.id, corpora, row.baseline, row.search, row.consensus, table.cosine]);
     const path = join(options.results, options.paper ? `${folder}-paper` : folder, resultFile(row, seed));
-    const kept: Result | undefined = existsSync(path) ? JSON.parse(await readText(path)) : undefined;
+    const kept = await savedAt<Result>(path);
     if (kept?.key === key) return { path, result: kept };
 
+    // Another table may have scored this model in the same way.
+    const shared = run && join(options.runs, run.id, `scores-${key}.json`);
+    const scored = (shared && (await savedAt<Scored>(shared))) || (await this.scored(row, run, seed, test));
+    if (shared) await writeSafely(shared, roundedJson(scored));
+    const command = `${this.command} --only ${row.name}`;
+    const result: Result = { ...scored, recipe: run?.recipe ?? null, set: run?.set ?? {}, seed, command, key };
+    await writeSafely(path, `${roundedJson(result, 2)}\n`);
+    return { path, result };
+  }
+
+  private async scored(row: Row, run: Run | undefined, seed: number, test: string): Promise<Scored> {
+    const { table } = this;
+    const { device, notify, onProgress } = this.options;
+    const { baseline, search, consensus } = row;
     const testFile = await this.pathOf(test);
     const model = run && (await this.trained(row, run));
-    const system = model ? { model, search, consensus, device } : { baseline, train: await this.pathOf(learned) };
+    const system = model
+      ? { model, search, consensus, device }
+      : { baseline, train: await this.pathOf(row.train ?? table.train) };
     notify(`Scoring ${row.name} on ${test}.`);
     const report = await evaluate(testFile, { ...system, seed, cosine: table.cosine, notify, onProgress });
-    const training = model ? (await readModel(model)).manifest.training : undefined;
-    const result: Result = {
-      ...report,
-      recipe: run?.recipe ?? null,
-      set: run?.set ?? {},
-      seed,
-      epochs: training?.epochs ?? null,
-      minutes: training?.minutes ?? null,
-      hardware: training?.hardware ?? null,
-      command: `${this.command} --only ${row.name}`,
-      key,
-    };
-    const rounded = (_: string, value: unknown): unknown =>
-      typeof value === "number" && Math.abs(value) >= 0.01 ? Number(value.toFixed(3)) : value;
-    await writeSafely(path, `${JSON.stringify(result, rounded, 2)}\n`);
-    return { path, result };
+    const { epochs = null, minutes = null, hardware = null } = model ? (await readModel(model)).manifest.training : {};
+    return { ...report, epochs, minutes, hardware };
   }
 
   private async trained(row: Row, { recipe, set, id }: Run): Promise<string> {
