@@ -51,7 +51,7 @@ await writeSafely(
 function ourPass(): number {
   const start = performance.now();
   for (const [step, pairs] of batches.entries())
-    learner.learn(pairs, { step, phaseStep: step, plannedSteps: 1, refining: false }, RATE);
+    learner.learn(pairs, { step, phaseStep: step, plannedSteps: 1, phaseLength: 1, refining: false }, RATE);
   return (performance.now() - start) / STEPS;
 }
 

@@ -19,12 +19,14 @@ loss:
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
-  klFloor: 0.35
+  klFloor: 0.4
   adversaryWeight: 0.5
   discriminatorWeight: 0.5
   wordLevelWeight: 0.5
   sentenceLevelWeight: 0.5
   jointDiscriminator: false
+  discriminatorAloneUntil: 60%
+  discriminatorRateFactor: 30
   replaceRate: 0.5
   temperature: 0.5
   straightThrough: true
@@ -44,8 +46,8 @@ training:
   selectBy: ibleu
 refinement:
   epochs: 1
-  steps: 100
-  learningRate: 3.0e-4
+  steps: 250
+  learningRate: 1.0e-4
   warmup: 5%
   decay: linear
 fineTuning: # with --from

@@ -94,7 +94,7 @@ describe.each(GENERATORS)("%s", (name) => {
     for (let step = 0; step < 400; step++) {
       tiny.learner.learn(
         tiny.pairs,
-        { step, phaseStep: step, plannedSteps: 400, refining: step >= 398 },
+        { step, phaseStep: step, plannedSteps: 400, phaseLength: 400, refining: step >= 398 },
         0.01 * Math.min(1 - step / 400, (step + 1) / 20),
       );
     }
@@ -106,7 +106,11 @@ describe.each(GENERATORS)("%s", (name) => {
       const before = engine.liveTensors;
       const { learner, pairs } = await tinyLearner(name, { "training.precision": precision });
       const built = engine.liveTensors;
-      const { loss } = learner.learn(pairs, { step: 0, phaseStep: 0, plannedSteps: 1, refining: true }, 1e-3);
+      const { loss } = learner.learn(
+        pairs,
+        { step: 0, phaseStep: 0, plannedSteps: 1, phaseLength: 0, refining: true },
+        1e-3,
+      );
       await learner.generator.draw(SOURCES, 2, { seed: 0, decoder: "beam", beam: 2 });
       expect(loss).toBeGreaterThan(0);
       expect(engine.liveTensors).toBe(built);

@@ -205,7 +205,7 @@ describe("each objective changes only its own parameters", () => {
       expected,
     );
     const before = learner.runner.weights();
-    learner.learn(pairs, { step: 0, plannedSteps: 1, refining }, 0.01);
+    learner.learn(pairs, { step: 0, phaseStep: 1, plannedSteps: 1, phaseLength: 1, refining }, 0.01);
     const moved = [...learner.runner.tree.named()].filter(
       ([name, tensor]) => largestGap(valuesOf(tensor), [...before.get(name).data]) > 0,
     );
@@ -240,6 +240,14 @@ test.each([
       .sort()
       .join(" "),
   ).toBe(expected);
+});
+
+test("the discriminator first learns alone, and at its own rate", async () => {
+  const { updates } = await setUp({ "loss.discriminatorAloneUntil": "50%", "loss.discriminatorRateFactor": 7 });
+  const at = (phaseStep) => engine.scope(() => updates(contextOf({ phaseStep, phaseLength: 10 })));
+  expect(at(4).map(({ rateFactor }) => rateFactor)).toEqual([undefined, 7, undefined]);
+  expect(at(4)[2].terms).not.toHaveProperty("wordLevel");
+  expect(Object.keys(at(5)[2].terms)).toEqual(expect.arrayContaining(["wordLevel", "sentenceLevel"]));
 });
 
 test("scheduled sampling reads the model's guesses in place of the gold tokens", async () => {

@@ -64,6 +64,8 @@ export interface TrainingContext {
   phaseStep: number;
   /** The length of the main phase, for schedules that scale with the run. */
   plannedSteps: number;
+  /** The length of this phase. */
+  phaseLength: number;
   /** Whether this is the second phase, which starts from the best model of the first. */
   refining: boolean;
 }

@@ -20,7 +20,7 @@ import { shortlistFor } from "./shortlist.js";
 export type Terms = Record<string, number>;
 
 /** Where a run stands, as far as a loss may know. */
-export type Moment = Pick<TrainingContext, "step" | "phaseStep" | "plannedSteps" | "refining">;
+export type Moment = Pick<TrainingContext, "step" | "phaseStep" | "plannedSteps" | "phaseLength" | "refining">;
 
 /** A model on libtorch with its objective and optimiser. It knows nothing of any one architecture. */
 export class Learner {

@@ -69,7 +69,7 @@ export class TrainingLoop {
 
   private get moment(): Moment {
     const { step, phaseStep, phase } = this.state;
-    return { step, phaseStep, plannedSteps: this.planned[0], refining: phase > 0 };
+    return { step, phaseStep, plannedSteps: this.planned[0], phaseLength: this.planned[phase], refining: phase > 0 };
   }
 
   private get epoch(): number {

@@ -104,8 +104,9 @@ export function contextOf(changes = {}) {
     random: new Random("host"),
     overBatch: (mean) => mean,
     step: Infinity,
-    phaseStep: 0,
+    phaseStep: 95,
     plannedSteps: 100,
+    phaseLength: 100,
     refining: true,
     ...changes,
   };

@@ -65,7 +65,7 @@ export function* reinforce(
   settings: Settings,
   context: TrainingContext,
 ): Generator<Update, { term: Tensor; weight: number }> {
-  const { ops, phaseStep, plannedSteps } = context;
+  const { ops, phaseStep, phaseLength } = context;
   const { critic } = model;
   const { tokens, surprise } = written(model, steering, target, context);
   const real = source.slice(1, 1);
@@ -78,7 +78,7 @@ export function* reinforce(
   const clipped = (values: Tensor): Tensor => ops.atLeast(values, -settings.largestAdvantage).mul(-1);
   const advantages = clipped(clipped(ops.detach(gaps)));
 
-  if (phaseStep < stepOf(settings.criticAloneUntil, plannedSteps) || phaseStep % settings.criticEvery === 0) {
+  if (phaseStep < stepOf(settings.criticAloneUntil, phaseLength) || phaseStep % settings.criticEvery === 0) {
     const mistakes = overTokens(critic.read(real).real, real).add(overTokens(judged.generated, tokens)).mul(-1);
     const baseline = overTokens(gaps.mul(gaps), tokens);
     yield {
@@ -88,6 +88,6 @@ export function* reinforce(
       rateFactor: settings.criticRateFactor,
     };
   }
-  const share = ramp(phaseStep, settings.criticAloneUntil, settings.rewardFullAt, plannedSteps);
+  const share = ramp(phaseStep, settings.criticAloneUntil, settings.rewardFullAt, phaseLength);
   return { term: overTokens(surprise.mul(advantages), tokens), weight: settings.rewardWeight * share };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { gaussianKl, sample } from "../../nn/gaussian.js";
 import type { Tensor } from "../../tensor/ops.js";
-import { klPenalty, klSettings, sentenceLoss } from "../losses.js";
+import { klPenalty, klSettings, moment, sentenceLoss, stepOf } from "../losses.js";
 import type { Batch, Objective, TrainingContext, Update } from "../model.js";
 import type { Backbone, Reading } from "./backbone.js";
 import { type Attempt, sentenceLevelLoss, wordLevelLoss } from "./consistency.js";
@@ -20,6 +20,10 @@ export const objectiveSettings = {
   discriminatorWeight: weight,
   /** Whether the discriminator also descends the generator's losses, which teaches it to approve. */
   jointDiscriminator: z.boolean(),
+  /** Until this moment of the second phase the generator ignores the discriminator, whose first verdicts are noise. */
+  discriminatorAloneUntil: moment.default(0),
+  /** The discriminator's learning rate over the generator's, unless they are joint. */
+  discriminatorRateFactor: z.number().positive().default(1),
   replaceRate: z.number().min(0).max(1),
   ...relaxationSettings,
   /** The two consistency losses cost several times the rest, so they may take part of each batch. */
@@ -119,7 +123,11 @@ class Step {
     const total = judged.loss.mul(discriminatorWeight);
     loss.terms.discriminatorAccuracy = judged.accuracy;
     if (jointDiscriminator) loss.add("discriminator", judged.loss, total);
-    else yield { parameters: discriminator.tree.tensors(), total, terms: { discriminator: judged.loss } };
+    else {
+      const rateFactor = settings.discriminatorRateFactor;
+      yield { parameters: discriminator.tree.tensors(), total, terms: { discriminator: judged.loss }, rateFactor };
+    }
+    if (context.phaseStep < stepOf(settings.discriminatorAloneUntil, context.phaseLength)) return;
     if (wordLevelWeight === 0 && sentenceLevelWeight === 0) return;
 
     const rows = settings.consistencyRows;
