@@ -16,10 +16,11 @@ model:
   discriminator: { layers: 1, width: 128 }
 loss:
   scheduledSampling: 0
+  lengthPower: 2
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
-  klFloor: 0.4
+  klFloor: 0.45
   adversaryWeight: 0.5
   discriminatorWeight: 0.5
   wordLevelWeight: 0.5
@@ -32,10 +33,10 @@ loss:
   straightThrough: true
   consistencyRows: 32
 training:
-  epochs: 6
+  epochs: 8
   batchSize: 128
   direction: random
-  leastChange: 0.36
+  leastChange: 0.4
   sampledTokens: 1000
   learningRate: 3.0e-3
   warmup: 2%
