@@ -1,17 +1,20 @@
 // Generation and training beside the Python tools, on the same weights and cores: npm run bench
+// Name some of the measures to repeat those, and keep the other figures.
 import { dirname } from "node:path";
 import { mean } from "../src/metrics/scores.js";
+import { readText } from "../src/system/files.js";
+import { packagePath } from "../src/system/paths.js";
 import { Random } from "../src/tensor/random.js";
 import { keep, median, otherwords, ownGroups, scratch, typescript } from "./measure.js";
 import type { Done } from "./speed/job.js";
-import { race } from "./speed/race.js";
+import { type Race, race } from "./speed/race.js";
 import { ask, FOLDERS, MODEL, prepareSystems, type System, type Task } from "./speed/systems.js";
 
 const ROUNDS = 5;
 const SENTENCES = 1000;
 const FEWER = 100;
+const TRIED = 20;
 
-await prepareSystems();
 const sentences = new Random("speed").shuffled((await ownGroups()).map(({ sentences }) => sentences[0]));
 const texts = sentences.slice(0, SENTENCES).map((sentence) => `Paraphrase: ${sentence}`);
 const bulkTask: Task = { texts, samples: 5, longest: 32, oneAtATime: false };
@@ -63,43 +66,65 @@ function bundledResultsPerSecond(): number {
   return stdout.split("\n").filter(Boolean).length / seconds;
 }
 
-const ways = Object.fromEntries(
-  (["otherwords", "otherwords-shards", "ctranslate2", "ctranslate2-workers"] as const).map((way) => [
-    way,
-    ask(way, bulkTask).seconds,
-  ]),
-);
-const faster = (first: System, second: System): System => (ways[second] < ways[first] ? second : first);
-const bulk = race(
-  faster("otherwords", "otherwords-shards"),
-  faster("ctranslate2", "ctranslate2-workers"),
-  parts.map(() => bulkTask),
-);
-const latency = race(
-  "otherwords",
-  "ctranslate2",
-  parts.map((part) => ({ ...part, oneAtATime: true })),
-);
-const float32 = race("otherwords", "transformers", parts);
-const training = typescript<{ speedOverDefaults: number; speedOverTuned: number }>("bench/train-step.ts");
-const { operators = {} } = ask("otherwords", parts[0], dirname(scratch("profile")));
-await keep("speed", {
-  scores: {
-    bulkVsCtranslate2: bulk.lead.median,
-    latencyVsCtranslate2: latency.lead.median,
-    bulkVsTransformers: float32.lead.median,
-    trainVsPytorch: training.speedOverDefaults,
-    trainVsTunedPytorch: training.speedOverTuned,
+/** The fastest of a system's ways to do a task, and the seconds of each. */
+function trial(ways: System[], task: Task): { best: System; seconds: Record<string, number> } {
+  const seconds = Object.fromEntries(ways.map((way) => [way, ask(way, task).seconds]));
+  return { best: ways.toSorted((a, b) => seconds[a] - seconds[b])[0], seconds };
+}
+
+interface Figures {
+  scores?: Record<string, number>;
+  races?: Record<string, Race>;
+  [other: string]: unknown;
+}
+
+const MEASURES: Record<string, () => Figures> = {
+  bulk() {
+    const ours = trial(["otherwords", "otherwords-shards"], bulkTask);
+    const peer = trial(["ctranslate2", "ctranslate2-workers"], bulkTask);
+    const bulk = race(ours.best, peer.best, Array(ROUNDS).fill(bulkTask));
+    const bulkSecondsOfEachWay = { ...ours.seconds, ...peer.seconds };
+    return { scores: { bulkVsCtranslate2: bulk.lead.median }, races: { bulk }, bulkSecondsOfEachWay };
   },
-  model: MODEL,
-  bulkSecondsOfEachWay: ways,
-  races: { bulk, latency, float32 },
-  agreementWithFloat32: agreement(),
-  coldSeconds: coldSeconds(),
-  matrixProductShare: Object.entries(operators).reduce(
-    (sum, [name, share]) => sum + share * Number(/MatMul|Gemm/.test(name)),
-    0,
-  ),
-  costPerToken: scaling(),
-  bundledResultsPerSecond: bundledResultsPerSecond(),
-});
+  latency() {
+    const tasks = parts.map((part) => ({ ...part, oneAtATime: true }));
+    const peer = trial(["ctranslate2", "ctranslate2-one-thread"], { ...tasks[0], texts: texts.slice(0, TRIED) });
+    const latency = race("otherwords", peer.best, tasks);
+    const scores = { latencyVsCtranslate2: latency.lead.median };
+    return { scores, races: { latency }, latencySecondsOfEachWay: peer.seconds };
+  },
+  float32() {
+    const float32 = race("otherwords", "transformers", parts);
+    return { scores: { bulkVsTransformers: float32.lead.median }, races: { float32 } };
+  },
+  training() {
+    const step = typescript<{ speedOverDefaults: number; speedOverTuned: number }>("bench/train-step.ts");
+    return { scores: { trainVsPytorch: step.speedOverDefaults, trainVsTunedPytorch: step.speedOverTuned } };
+  },
+  costs() {
+    const { operators = {} } = ask("otherwords", parts[0], dirname(scratch("profile")));
+    return {
+      agreementWithFloat32: agreement(),
+      coldSeconds: coldSeconds(),
+      matrixProductShare: Object.entries(operators).reduce(
+        (sum, [name, share]) => sum + share * Number(/MatMul|Gemm/.test(name)),
+        0,
+      ),
+      costPerToken: scaling(),
+      bundledResultsPerSecond: bundledResultsPerSecond(),
+    };
+  },
+};
+
+const named = process.argv.slice(2);
+if (!named.every((name) => name in MEASURES)) {
+  console.error(`Usage: npm run bench -- [${Object.keys(MEASURES).join("] [")}]`);
+  process.exit(2);
+}
+await prepareSystems();
+let figures: Figures = named.length > 0 ? JSON.parse(await readText(packagePath("results/speed.json"))) : {};
+for (const name of named.length > 0 ? named : Object.keys(MEASURES)) {
+  const { scores, races, ...rest } = MEASURES[name]();
+  figures = { ...figures, scores: { ...figures.scores, ...scores }, races: { ...figures.races, ...races }, ...rest };
+}
+await keep("speed", { ...figures, model: MODEL });

@@ -1,12 +1,13 @@
-// Training in two processes on a core each, beside one process on one core.
+// Training in two processes on a core each, beside one process on one core, in alternating rounds.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { jsonLines, writeSafely } from "../src/system/files.js";
 import { packagePath } from "../src/system/paths.js";
 import type { LogEntry } from "../src/train/log.js";
-import { keep, ownGroups, rowsIn, scratch } from "./measure.js";
+import { keep, median, ownGroups, rowsIn, scratch } from "./measure.js";
 
-const STEPS = 110;
+const ROUNDS = 5;
+const STEPS = 50;
 /** The steps before the first entry of the log warm up. */
 const LOG_EVERY = 10;
 const BATCH_SIZE = 128;
@@ -26,10 +27,14 @@ async function secondsIn(processes: number): Promise<number> {
   return times[times.length - 1] - times[0];
 }
 
-const [one, two] = [await secondsIn(1), await secondsIn(2)];
+const seconds = { one: [] as number[], two: [] as number[] };
+for (let round = 0; round < ROUNDS; round++) {
+  seconds.one.push(await secondsIn(1));
+  seconds.two.push(await secondsIn(2));
+}
 await keep("bench/team", {
   steps: STEPS - LOG_EVERY,
   batchSize: BATCH_SIZE,
-  seconds: { one, two },
-  speedUp: one / two,
+  seconds,
+  speedUp: median(seconds.one.map((alone, round) => alone / seconds.two[round])),
 });

@@ -1,4 +1,4 @@
-"""Does a job (see job.ts) with a peer: peer.py ctranslate2|ctranslate2-workers|transformers JOB"""
+"""Does a job (see job.ts) with a peer: peer.py SYSTEM JOB"""
 
 import json
 import re
@@ -11,7 +11,7 @@ ROWS_PER_BATCH = 160
 
 
 def with_ctranslate2(job, workers):
-    """Its guide advises a worker for each core for bulk work, and one worker on all cores for latency."""
+    """Shares the job's threads among that many workers."""
     sys.modules["torch"] = sys.modules["transformers"] = None  # Only its converters need them, and they are slow to load.
     import ctranslate2
     from tokenizers import Tokenizer

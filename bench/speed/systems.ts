@@ -11,7 +11,7 @@ import type { Done, Job } from "./job.js";
 export const MODEL = "google/flan-t5-small";
 const PACKAGES = ["torch==2.13.0", "transformers", "ctranslate2", "sentencepiece"];
 
-export type System = "otherwords" | "otherwords-shards" | "ctranslate2" | "ctranslate2-workers" | "transformers";
+export type System = `otherwords${"" | "-shards"}` | `ctranslate2${"" | "-workers" | "-one-thread"}` | "transformers";
 export type Task = Omit<Job, "threads" | "model">;
 
 const run = (command: string, ...parameters: string[]): unknown =>
@@ -59,7 +59,8 @@ export async function prepareSystems(): Promise<void> {
 }
 
 export function ask(system: System, task: Task, ...more: string[]): Done {
-  const job = (model: string): string => jsonFile({ ...task, model, threads: availableParallelism() });
+  const threads = system.endsWith("-one-thread") ? 1 : availableParallelism();
+  const job = (model: string): string => jsonFile({ ...task, model, threads });
   if (system === "otherwords") return typescript("bench/speed/ours.ts", job(FOLDERS.ours), ...more);
   if (system === "otherwords-shards") return typescript("bench/speed/shards.ts", job(FOLDERS.ours));
   return python("bench/speed/peer.py", system, job(system === "transformers" ? MODEL : FOLDERS.ctranslate2));
