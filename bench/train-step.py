@@ -2,9 +2,10 @@
 
     python bench/train-step.py JOB.json defaults|tuned
 
-`tuned` adds bfloat16 autocast where otherwords uses it, and fused Adam.
+`tuned` adds bfloat16 autocast where otherwords uses it, fused Adam, and an allocator that keeps its memory as ours does.
 """
 
+import ctypes
 import json
 import math
 import sys
@@ -95,6 +96,11 @@ class Tcvae(nn.Module):
 with open(sys.argv[1], encoding="utf-8") as file:
     job = json.load(file)
 tuned = sys.argv[2] == "tuned"
+if tuned:
+    M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+    mallopt(M_MMAP_MAX, 0)
 recipe, training = job["recipe"], job["recipe"]["training"]
 torch.set_num_threads(job["threads"])
 model = Tcvae(recipe["model"], job["vocabulary"])
