@@ -1,4 +1,4 @@
-import { Format, SingleBar } from "cli-progress";
+import cliProgress, { SingleBar } from "cli-progress";
 import { notify } from "./terminal.js";
 
 /** A bar with the time left on a terminal, and a line every half minute anywhere else. */
@@ -6,7 +6,7 @@ export class ProgressBar {
   private readonly bar = new SingleBar({
     format: "{bar} {percentage}% | {value}/{total} | {eta_formatted} left{detail}",
     // By default the library rounds to five seconds, and so writes "1m60s".
-    formatTime: (seconds, options) => Format.TimeFormat(seconds, options, 1),
+    formatTime: (seconds, options) => cliProgress.Format.TimeFormat(seconds, options, 1),
     barsize: 20,
     barCompleteChar: "█",
     barIncompleteChar: "░",
