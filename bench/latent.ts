@@ -20,6 +20,7 @@ const PROBE_PAIRS = 5000;
 const PROBE_STEPS = 400;
 const FORM_SOURCES = 500;
 const LATENTS = 6;
+const SHOWN = ["How can I learn to swim?", "Which laptop is best for a student?", "Why do cats sleep so much?"];
 
 const [file, model, withAdversary, withoutAdversary] = requireArguments(
   "PAIRS_FILE",
@@ -90,11 +91,11 @@ const sources = pairs.slice(0, FORM_SOURCES).map(([source]) => source);
 const latents = [];
 for (let latent = 0; latent < LATENTS; latent++) {
   const drawn = await generator.generate(
-    sources.map((text) => ({ text, key: [latent] })),
+    [...SHOWN, ...sources].map((text) => ({ text, key: [latent] })),
     { decoder: "greedy", beam: 1 },
   );
   const outputs = drawn.map(([best]) => best.text);
-  latents.push({ ...formOf(outputs), examples: outputs.slice(0, 3) });
+  latents.push({ ...formOf(outputs.slice(SHOWN.length)), examples: outputs.slice(0, SHOWN.length) });
 }
 await dispose();
 
@@ -104,5 +105,5 @@ await keep("bench/latent", {
     withAdversary: await meaningIn(withAdversary),
     withoutAdversary: await meaningIn(withoutAdversary),
   },
-  form: { sources: { ...formOf(sources), examples: sources.slice(0, 3) }, latents },
+  form: { sources: { ...formOf(sources), examples: SHOWN }, latents },
 });
