@@ -126,5 +126,6 @@ let figures: Figures = named.length > 0 ? JSON.parse(await readText(packagePath(
 for (const name of named.length > 0 ? named : Object.keys(MEASURES)) {
   const { scores, races, ...rest } = MEASURES[name]();
   figures = { ...figures, scores: { ...figures.scores, ...scores }, races: { ...figures.races, ...races }, ...rest };
+  // A later measure that fails should not lose this one.
+  await keep("speed", { ...figures, model: MODEL });
 }
-await keep("speed", { ...figures, model: MODEL });

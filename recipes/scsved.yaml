@@ -16,7 +16,6 @@ model:
   discriminator: { layers: 1, width: 128 }
 loss:
   scheduledSampling: 0
-  lengthPower: 2
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
@@ -33,10 +32,10 @@ loss:
   straightThrough: true
   consistencyRows: 32
 training:
-  epochs: 8
+  epochs: 13
   batchSize: 128
   direction: random
-  leastChange: 0.4
+  leastChange: 0.36
   sampledTokens: 1000
   learningRate: 3.0e-3
   warmup: 2%

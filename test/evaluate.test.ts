@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { Recall } from "../src/evaluate/recall.js";
 import { Similarity } from "../src/evaluate/similarity.js";
 import { BUNDLED_MODEL } from "../src/store/folder.js";
 import { evaluate } from "../src/train/index.js";
@@ -70,6 +71,25 @@ test("VarSearch keeps the draw closest to the source, and never looks at the ref
   const embed = async (texts) => texts.map((text) => Float32Array.of(Math.cos(angles[text]), Math.sin(angles[text])));
   const row = { source: "source", references: ["reference"], output: "far", draws: ["far", "near", "nearest"] };
   expect(await new Similarity({ embed }).search([row], 2)).toEqual([{ ...row, output: "near" }]);
+});
+
+test("VarSearch embeds nothing where a draw copies the source, or all agree", async () => {
+  const embedded = [];
+  const embed = async (texts) => texts.map((text) => embedded.push(text) && Float32Array.of(1));
+  const rows = [
+    ["Rain fell.", "it rained .", "It rained."],
+    ["Rain fell.", "rain fell ."],
+  ].map((draws) => ({ source: "It rained.", references: ["It poured."], output: draws[0], draws }));
+  const chosen = await new Similarity({ embed }).search(rows, 5);
+  expect([chosen.map(({ output }) => output), embedded]).toEqual([["it rained .", "Rain fell."], []]);
+});
+
+test("scorings that share a recall draw for each source once, unless the settings differ", async () => {
+  const [recall, asked] = [new Recall(), []];
+  const draw = async (texts) => texts.map((text) => [`${text}${asked.push(text)}`]);
+  expect(await recall.draws("greedy", ["a", "b", "a"], draw)).toEqual([["a1"], ["b2"], ["a1"]]);
+  expect(await recall.draws("greedy", ["b", "c"], draw)).toEqual([["b2"], ["c3"]]);
+  expect(await recall.draws("sample", ["b"], draw)).toEqual([["b4"]]);
 });
 
 test.each([

@@ -106,8 +106,8 @@ describe("each loss equals its formula", async () => {
       );
     }));
 
-  test.each([0, 2])("reconstruction, a mean of sentences' means, weighed by growth to the power %d", async (power) => {
-    const plain = await setUp({ "loss.lengthPower": power }, "seq2seq-att");
+  test("reconstruction, a mean within each sentence and then over them", async () => {
+    const plain = await setUp({}, "seq2seq-att");
     engine.scope(() => {
       const { seq2seq } = plain.model;
       const ofSentence = (pair) => {
@@ -115,8 +115,7 @@ describe("each loss equals its formula", async () => {
         const logits = rowsOf(
           new Seq2SeqReading(seq2seq, seq2seq.encode(source), 0, contextOf()).teacherForced(target),
         );
-        const weight = ((pair.target.length + 1) / (pair.source.length + 1)) ** power;
-        return weight * mean([...pair.target, END].map((token, step) => crossEntropy(logits[step], token)));
+        return mean([...pair.target, END].map((token, step) => crossEntropy(logits[step], token)));
       };
       expect(plain.updates()[0].total.item()).toBeCloseTo(mean(plain.pairs.map(ofSentence)), 4);
     });

@@ -17,9 +17,10 @@ export function normalised(vector: Float32Array): Float32Array {
 
 /** Embeds each distinct text once, and holds its vector until told to forget it. */
 export class EmbeddingCache {
-  private readonly vectors = new Map<string, Float32Array>();
-
-  constructor(private readonly embedder: Embedder) {}
+  constructor(
+    private readonly embedder: Embedder,
+    private readonly vectors = new Map<string, Float32Array>(),
+  ) {}
 
   async load(texts: string[]): Promise<void> {
     const missing = [...new Set(texts)].filter((text) => !this.vectors.has(text));

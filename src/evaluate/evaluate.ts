@@ -15,6 +15,7 @@ import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
 import { consensusOf } from "./consensus.js";
 import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
 import { savedOutputs, writeOutputs } from "./outputs.js";
+import type { Recall } from "./recall.js";
 import { Similarity } from "./similarity.js";
 import type { System } from "./system.js";
 
@@ -82,10 +83,10 @@ function checkCombination({ model, outputs, baseline, search, consensus, train }
   if (train !== undefined && baseline === undefined) throw new InputError("--train needs --baseline.");
 }
 
-async function openSystem(all: Group[], scored: number, options: Settled): Promise<System> {
+async function openSystem(all: Group[], scored: number, options: Settled, recall?: Recall): Promise<System> {
   const { model, outputs, train, search = 1, consensus = 1, decoder, beam, seed, notify } = options;
   if (model !== undefined)
-    return modelSystem(model, Math.max(search, consensus, DIVERSITY_DRAWS), { decoder, beam, seed }, options);
+    return modelSystem(model, Math.max(search, consensus, DIVERSITY_DRAWS), { decoder, beam, seed }, options, recall);
   if (outputs !== undefined) return savedOutputs(outputs, all.length, scored);
   return baseline(
     options.baseline ?? "copy",
@@ -112,9 +113,10 @@ async function measure(
   system: System,
   encoder: SentenceEncoder | undefined,
   options: Settled,
+  recall?: Recall,
 ): Promise<ScoreReport> {
   const { search, consensus, cosine, protocol, seed } = options;
-  const similarity = encoder && new Similarity(encoder);
+  const similarity = encoder && new Similarity(encoder, recall?.vectors);
   const isBertCs = await encoder?.isPaperEncoder();
   const rows: ScoredRow[] = [];
   const cosines: Partial<Scores>[] = [];
@@ -150,17 +152,26 @@ async function measure(
 }
 
 /** Scores a model, a file of outputs or a baseline against the references in `file`. */
-export async function evaluate(file: string, given: EvaluateOptions): Promise<ScoreReport> {
+export function evaluate(file: string, options: EvaluateOptions): Promise<ScoreReport> {
+  return evaluateWith(undefined, file, options);
+}
+
+/** `recall` must belong to one model and one encoder. */
+export async function evaluateWith(
+  recall: Recall | undefined,
+  file: string,
+  given: EvaluateOptions,
+): Promise<ScoreReport> {
   const options = parseStrictly(evaluateOptions, given, "Wrong options");
   checkCombination(options);
   checkDistinct([...filesOf(file), options.outputs, options.train], [options.saveOutputs]);
   const all = await readCorpus(file, options.notify);
   const groups = all.slice(0, options.limit);
-  const system = await openSystem(all, groups.length, options);
+  const system = await openSystem(all, groups.length, options, recall);
   let encoder: SentenceEncoder | undefined;
   try {
     encoder = await openEncoder(options);
-    return await measure(groups, system, encoder, options);
+    return await measure(groups, system, encoder, options, recall);
   } finally {
     await encoder?.dispose();
     await system.dispose?.();

@@ -1,5 +1,6 @@
 import type { SearchSettings } from "../decode/generator.js";
 import { type EngineOptions, engineFor, openFolder } from "../store/open-folder.js";
+import { Recall } from "./recall.js";
 import type { System } from "./system.js";
 
 /** `distinct` and `selfBleu` are measured on this many draws. */
@@ -11,18 +12,20 @@ export async function modelSystem(
   draws: number,
   search: SearchSettings,
   options: EngineOptions,
+  recall?: Recall,
 ): Promise<System> {
   const { generator, dispose } = await openFolder(folder, options);
   const decoder = search.decoder === "beam" ? `beam${search.beam}` : search.decoder;
+  const signature = `decoder:${decoder}|engine:${engineFor(options) === "onnx" ? "onnx-int8" : "torch-float32"}|seed:${search.seed}`;
+  const draw = async (sources: string[]): Promise<string[][]> =>
+    (await generator.draw(sources, draws, search)).map((row) => row.map(([best]) => best.text));
   let cut = 0;
   return {
-    signature: `decoder:${decoder}|engine:${engineFor(options) === "onnx" ? "onnx-int8" : "torch-float32"}|seed:${search.seed}`,
+    signature,
     async write(sources) {
       cut += sources.filter((source) => !generator.fits(source)).length;
-      return (await generator.draw(sources, draws, search)).map((row) => {
-        const texts = row.map(([best]) => best.text);
-        return { output: texts[0], draws: texts };
-      });
+      const drawn = await (recall ?? new Recall()).draws(`${signature}|${draws}`, sources, draw);
+      return drawn.map((texts) => ({ output: texts[0], draws: texts }));
     },
     async dispose() {
       if (cut > 0) options.notify?.(`${cut} sources were cut to the model's ${generator.limits.longestInput} tokens.`);

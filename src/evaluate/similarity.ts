@@ -11,15 +11,25 @@ function spaced(text: string): string {
 export class Similarity {
   private readonly cache: EmbeddingCache;
 
-  constructor(embedder: Embedder) {
-    this.cache = new EmbeddingCache(embedder);
+  constructor(embedder: Embedder, vectors?: Map<string, Float32Array>) {
+    this.cache = new EmbeddingCache(embedder, vectors);
   }
 
   /** VarSearch: of each row's first `count` draws, the one closest to its source becomes the output. */
   async search(rows: ScoredRow[], count: number): Promise<ScoredRow[]> {
-    const choices = rows.map(({ output, draws = [output] }) => draws.slice(0, count));
-    const cosines = await this.cosines(rows.map(({ source }, row) => [source, choices[row]]));
-    return rows.map((own, row) => ({ ...own, output: choices[row][cosines[row].indexOf(Math.max(...cosines[row]))] }));
+    const chosen = rows.map((row) => ({ ...row }));
+    // Embedding is most of the cost, and a copy of the source, or draws that agree, leave nothing to compare.
+    const open = chosen.flatMap((row) => {
+      const choices = row.draws?.slice(0, count) ?? [row.output];
+      const texts = choices.map(spaced);
+      const copy = texts.indexOf(spaced(row.source));
+      row.output = choices[Math.max(copy, 0)];
+      return copy < 0 && new Set(texts).size > 1 ? [{ row, choices }] : [];
+    });
+    const cosines = await this.cosines(open.map(({ row, choices }) => [row.source, choices]));
+    for (const [index, { row, choices }] of open.entries())
+      row.output = choices[cosines[index].indexOf(Math.max(...cosines[index]))];
+    return chosen;
   }
 
   /** Each output's mean cosine with its references, times 100. */

@@ -19,6 +19,7 @@ const row = z
     set: changes,
     search: z.int().positive().optional(),
     consensus: z.int().positive().optional(),
+    decoder: z.enum(["greedy", "beam", "sample"]).optional(),
     train: corpus.optional(),
     valid: corpus.optional(),
     /** Replaces the table's test files. */

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.js";
-import { evaluate } from "../evaluate/evaluate.js";
+import { evaluateWith } from "../evaluate/evaluate.js";
+import { Recall } from "../evaluate/recall.js";
 import type { ScoreReport } from "../metrics/corpus.js";
 import { regroup } from "../regroup/regroup.js";
 import { readModel } from "../store/folder.js";
@@ -60,6 +61,9 @@ async function savedAt<Saved>(path: string): Promise<Saved | undefined> {
 }
 
 class Comparison {
+  /** Of the model that was scored last. */
+  private last: { model?: string; recall: Recall } = { recall: new Recall() };
+
   constructor(
     private readonly table: Table,
     private readonly options: TableOptions,
@@ -81,7 +85,7 @@ class Comparison {
     const { table, options } = this;
     const run = await this.runOf(row, seed);
     const corpora = [row.train ?? table.train, test].map((corpus) => this.identity(corpus));
-    const key = keyOf([run?.id, corpora, row.baseline, row.search, row.consensus, table.cosine]);
+    const key = keyOf([run?.id, corpora, row.baseline, row.search, row.consensus, row.decoder, table.cosine]);
     const path = join(options.results, options.paper ? `${folder}-paper` : folder, resultFile(row, seed));
     const kept = await savedAt<Result>(path);
     if (kept?.key === key) return { path, result: kept };
@@ -99,14 +103,21 @@ class Comparison {
   private async scored(row: Row, run: Run | undefined, seed: number, test: string): Promise<Scored> {
     const { table } = this;
     const { device, notify, onProgress } = this.options;
-    const { baseline, search, consensus } = row;
+    const { baseline, search, consensus, decoder } = row;
     const testFile = await this.pathOf(test);
     const model = run && (await this.trained(row, run));
     const system = model
-      ? { model, search, consensus, device }
+      ? { model, search, consensus, decoder, device }
       : { baseline, train: await this.pathOf(row.train ?? table.train) };
     notify(`Scoring ${row.name} on ${test}.`);
-    const report = await evaluate(testFile, { ...system, seed, cosine: table.cosine, notify, onProgress });
+    if (this.last.model !== model) this.last = { model, recall: new Recall() };
+    const report = await evaluateWith(this.last.recall, testFile, {
+      ...system,
+      seed,
+      cosine: table.cosine,
+      notify,
+      onProgress,
+    });
     const { epochs = null, minutes = null, hardware = null } = model ? (await readModel(model)).manifest.training : {};
     return { ...report, epochs, minutes, hardware };
   }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { gaussianKl, sample } from "../../nn/gaussian.js";
-import { presence } from "../../nn/masks.js";
 import type { Tensor } from "../../tensor/ops.js";
 import { klPenalty, klSettings, moment, sentenceLoss, stepOf } from "../losses.js";
 import type { Batch, Objective, TrainingContext, Update } from "../model.js";
@@ -15,8 +14,6 @@ const weight = z.number().nonnegative();
 /** A weight of 0 switches its part off. */
 export const objectiveSettings = {
   ...klSettings,
-  /** A pair's reconstruction counts (target's length / source's length) to this power. At 0, outputs come out short. */
-  lengthPower: z.number().nonnegative().default(0),
   adversaryWeight: weight,
   wordLevelWeight: weight,
   sentenceLevelWeight: weight,
@@ -77,8 +74,7 @@ class Step {
     const latent = form && (yield* this.latentOfTarget(form));
     const reading = backbone.read(source, this.context);
     const { sum, tokens } = sentenceLoss(ops, reading.teacherForced(target, latent, shortlist), this.batch);
-    const growth = tokens.div(presence(source.slice(1, 1)).sum(1));
-    const reconstruction = ops.mean(sum.div(tokens).mul(ops.log(growth).mul(this.settings.lengthPower).exp()));
+    const reconstruction = ops.mean(sum.div(tokens));
     this.loss.add("reconstruction", reconstruction, reconstruction);
 
     const guard = refining ? discriminator : undefined;
