@@ -19,7 +19,7 @@ loss:
   klWeight: 0.1
   klFrom: 0
   klFullAt: 15%
-  klFloor: 0.45
+  klFloor: 0.47
   adversaryWeight: 0.5
   discriminatorWeight: 0.5
   wordLevelWeight: 0.5
@@ -32,7 +32,7 @@ loss:
   straightThrough: true
   consistencyRows: 32
 training:
-  epochs: 13
+  epochs: 10
   batchSize: 128
   direction: random
   leastChange: 0.36

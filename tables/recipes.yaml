@@ -2,7 +2,7 @@
 train: quora/train.jsonl
 valid: quora/valid.jsonl
 tests: { quora: quora/test.jsonl }
-set: { training.validationRows: 500 }
+set: { training.validationRows: 1500 }
 columns: [bleu4, bleuOri, ibleu, distinct, rougeL]
 cosine: false
 rows:
