@@ -1,16 +1,16 @@
 # T-CVAE on COCO and COCO-P (Xu and Huang), for equal steps, scored on pairs with one reference.
 # Their "BLEU" is taken for BLEU-1. They quote VAE-SVG-eq and GAP from other papers.
 regrouped:
-  all-train: { file: coco/train.jsonl, keepShare: 1 }
   all-valid: { file: coco/valid.jsonl, keepShare: 1 }
   all-test: { file: coco/test.jsonl, keepShare: 1 }
   close-train: { file: coco/train.jsonl, keepShare: 0.38 }
   close-valid: { file: coco/valid.jsonl, keepShare: 0.38 }
   close-test: { file: coco/test.jsonl, keepShare: 0.38 }
-train: all-train
+train: coco/train.jsonl
 valid: all-valid
 tests: { coco-p: all-test }
-set: { training.epochs: null, training.steps: 4000, training.validationRows: 500 }
+set: { training.epochs: null, training.steps: 2500, training.validationRows: 500 }
+widthFactor: 0.5
 columns: [bleu1, bleu4, meteor, rougeL, bleuOri, ibleu, distinct]
 cosine: false
 rows:

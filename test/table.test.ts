@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { consensusOf } from "../src/evaluate/consensus.js";
 import { packagePath } from "../src/system/paths.js";
+import { changesFor } from "../src/table/changes.js";
 import { readTable } from "../src/table/file.js";
 import { runTable } from "../src/table/table.js";
 import { loadRecipe } from "../src/train/recipe.js";
@@ -74,8 +75,19 @@ test.each([
 
 test.each(readdirSync(packagePath("tables")))("every row of %s names a recipe with valid settings", async (name) => {
   const table = await readTable(packagePath("tables", name));
-  for (const { recipe, set } of table.rows.filter((row) => row.recipe))
-    expect(await loadRecipe(recipe, { ...table.set, ...set })).toMatchObject({ name: recipe });
+  for (const row of table.rows.filter(({ recipe }) => recipe))
+    expect(await loadRecipe(row.recipe, await changesFor(row.recipe, table, row))).toMatchObject({ name: row.recipe });
+});
+
+test("widthFactor narrows every layer that a row keeps, and not the latent", async () => {
+  const narrowed = { name: "narrowed", recipe: "scsved", set: { "model.discriminator": null, "model.wordWidth": 100 } };
+  const table = await readTable(tableOf({ set: {}, widthFactor: 0.5, rows: [narrowed] }));
+  expect(await changesFor("scsved", table, table.rows[0])).toEqual({
+    "model.discriminator": null,
+    "model.wordWidth": 50,
+    "model.semantic.width": 96,
+    "model.syntactic.width": 32,
+  });
 });
 
 test("consensus keeps the draw that the others agree with, and on a tie the one that copies less", () => {

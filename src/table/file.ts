@@ -38,6 +38,8 @@ const table = z.strictObject({
   regrouped: z.record(name, z.strictObject({ file: corpus, keepShare: z.number().gt(0).max(1) })).default({}),
   /** Changes to every recipe, unless the published sizes are asked for. */
   set: changes,
+  /** Multiplies the width of every layer, unless the published sizes are asked for. */
+  widthFactor: z.number().positive().default(1),
   /** The scores that a report shows. */
   columns: z.array(z.string()).default(["bleu4", "bleuOri", "ibleu", "distinct"]),
   cosine: z.boolean().default(true),

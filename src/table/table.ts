@@ -12,6 +12,7 @@ import { CHECKPOINT_FILE } from "../train/checkpoint.js";
 import type { Progress } from "../train/loop.js";
 import { builtInRecipes, loadRecipe } from "../train/recipe.js";
 import { train } from "../train/train.js";
+import { changesFor } from "./changes.js";
 import { type Row, readTable, resultFile, type Table } from "./file.js";
 
 export interface TableOptions {
@@ -74,7 +75,7 @@ class Comparison {
     if (!row.recipe) return undefined;
     const { table, options } = this;
     const recipe = options.paper ? `${row.recipe}-paper` : row.recipe;
-    const set = { ...(options.paper ? {} : table.set), ...row.set, seed };
+    const set = options.paper ? { ...row.set, seed } : { ...(await changesFor(recipe, table, row)), seed };
     const { name, ...settings } = await loadRecipe(recipe, set);
     const corpora = [row.train ?? table.train, row.valid ?? table.valid].map((corpus) => this.identity(corpus));
     return { recipe, set, id: `${name}-${keyOf([settings, corpora])}` };
