@@ -82,8 +82,10 @@ class Lbow implements Model<Memory, State> {
       .squeeze(1)
       .toFloat();
     const { values, places } = ops.top(proposed, this.bagSize);
-    const bag = this.embed(places).mul(values.unsqueeze(2));
-    const hidden = lastStep(ops, lowest, present).add(bag.sum(1).div(this.settings.bagSize));
+    const words = this.embed(places);
+    const bag = words.mul(values.unsqueeze(2));
+    const pooled = values.unsqueeze(1).matmul(words).squeeze(1).div(this.settings.bagSize);
+    const hidden = lastStep(ops, lowest, present).add(pooled);
     const layers = this.decoder.map(() => ({ hidden: hidden.mul(1), cell: hidden.mul(0) }));
     return { memory: { states, bias: stepBias(present), bag }, cache: { layers, top: hidden }, proposed };
   }

@@ -76,7 +76,8 @@ export function lastStep(ops: Ops, states: Tensor, present: Tensor): Tensor {
 
 /** The mean of states [rows, length, width] over the real steps. */
 export function meanOverSteps(states: Tensor, present: Tensor): Tensor {
-  return states.mul(present.unsqueeze(2)).sum(1).div(present.sum(1).unsqueeze(1));
+  // A product, because ONNX Runtime's sum over a middle axis rounds differently for one row than for several.
+  return present.unsqueeze(1).matmul(states).squeeze(1).div(present.sum(1).unsqueeze(1));
 }
 
 /** What to add to scores [rows, 1, length] over the steps, so that padding gets no weight. */
