@@ -25,9 +25,10 @@ describe("the server", async () => {
 
   test("listens on loopback, and gives clients at once what the command gives", async () => {
     expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+    // The command blocks this process, so it goes first: an open connection would time out unnoticed.
+    const printed = ["2", "1"].map((count) => otherwords(["--json", "-n", count], { input: TEXTS.join("\n") }).stdout);
     const answers = await Promise.all([2, 1].map(async (count) => (await post({ texts: TEXTS, count })).json()));
-    const printed = (count) => parseLines(otherwords(["--json", "-n", count], { input: TEXTS.join("\n") }).stdout);
-    expect(answers).toEqual([{ results: printed("2") }, { results: printed("1") }]);
+    expect(answers).toEqual(printed.map((lines) => ({ results: parseLines(lines) })));
   });
 
   test.each([
