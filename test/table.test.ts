@@ -99,4 +99,6 @@ test("consensus keeps the draw that the others agree with, and on a tie the one 
   ];
   expect(consensusOf("is water wet ?", draws)).toBe(draws[1]);
   expect(consensusOf("a b c d", ["a b c d", "e f g h"])).toBe("e f g h");
+  expect(consensusOf("x", ["a a a a", "a b", "a b", "a"])).toBe("a b");
+  expect(consensusOf("x", ["alone"])).toBe("alone");
 });

@@ -1,33 +1,44 @@
 // Minimum Bayes risk: a model's own samples stand in for the reference that it cannot see.
-import { type Counts, clippedMatches, countNgrams } from "../metrics/ngrams.js";
+import { ORDERS } from "../metrics/bleu.js";
+import { countNgrams } from "../metrics/ngrams.js";
 import { lowerCaseTokens } from "../text/words.js";
 
-const ORDERS = [1, 2, 3, 4];
-/** As in iBLEU: 0.2 against 0.8. */
-const COPY_WEIGHT = 0.25;
+// Corpus BLEU is nearly linear in one sentence's matches, and a longer n-gram, being rarer, counts for more.
+const ORDER_WEIGHTS = [0.12, 0.18, 0.28, 0.42];
+const COPY_COST = 0.1;
+const TOKEN_COST = 0.03;
 
-type Grams = Counts[];
-
-function gramsOf(text: string): Grams {
-  const tokens = lowerCaseTokens(text);
-  return ORDERS.map((order) => countNgrams(tokens, order));
+interface Reading {
+  length: number;
+  /** The weight of each n-gram. Its repeats are numbered, since BLEU matches each only as often as it occurs. */
+  ngrams: Map<string, number>;
 }
 
-/** The mean over the orders of the F-score of shared n-grams: like BLEU, but smooth, and it also punishes brevity. */
-function likeness(first: Grams, second: Grams): number {
-  const total = (counts: Counts): number => [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const scores = first.map(
-    (own, order) => (2 * clippedMatches(own, [second[order]])) / (total(own) + total(second[order]) || 1),
-  );
-  return scores.reduce((sum, score) => sum + score) / ORDERS.length;
+function read(text: string): Reading {
+  const tokens = lowerCaseTokens(text);
+  const ngrams = new Map<string, number>();
+  for (const order of ORDERS) {
+    for (const [ngram, count] of countNgrams(tokens, order))
+      for (let repeat = 0; repeat < count; repeat++) ngrams.set(`${repeat} ${ngram}`, ORDER_WEIGHTS[order - 1]);
+  }
+  return { length: tokens.length, ngrams };
 }
 
 /** The draw with the best expected iBLEU: most like the other draws, and least like the source. */
 export function consensusOf(source: string, draws: string[]): string {
-  const [ofSource, ...all] = [source, ...draws].map(gramsOf);
-  const worths = all.map(
-    (own) =>
-      all.reduce((sum, other) => sum + likeness(own, other), 0) / all.length - COPY_WEIGHT * likeness(own, ofSource),
-  );
-  return draws[worths.indexOf(Math.max(...worths))];
+  const copied = read(source).ngrams;
+  const readings = new Map([...new Set(draws)].map((text) => [text, read(text)]));
+  const holders = new Map<string, number>();
+  for (const text of draws) {
+    for (const ngram of readings.get(text)?.ngrams.keys() ?? []) holders.set(ngram, (holders.get(ngram) ?? 0) + 1);
+  }
+  const worths = [...readings.values()].map(({ length, ngrams }) => {
+    let worth = -TOKEN_COST * length;
+    for (const [ngram, weight] of ngrams) {
+      const agreement = ((holders.get(ngram) ?? 1) - 1) / Math.max(1, draws.length - 1);
+      worth += weight * (agreement - (copied.has(ngram) ? COPY_COST : 0));
+    }
+    return worth;
+  });
+  return [...readings.keys()][worths.indexOf(Math.max(...worths))];
 }
