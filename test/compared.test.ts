@@ -52,6 +52,21 @@ test("LBOW's bag loss is the mean surprise at the target's content words, which 
   expect(updatesOf({ ...tiny, pairs: [pair] })[0].bag).toBeCloseTo(surprise / 3, 4);
 });
 
+test("the pointer's loss is the cross-entropy of the mixture that it decodes from", async () => {
+  const tiny = await tinyLearner("best");
+  // The source has "the" twice, so two places add to one token.
+  const [source, target] = ["the shop opens the window", "the window opens"].map((text) => tiny.tokenizer.encode(text));
+  const { model } = tiny.learner;
+  const surprise = engine.scope(() => {
+    const batch = batchOf([{ source, target }]);
+    const prediction = model.teacherForced(batch.source, batch.target, noDropout);
+    const logits = model.mixed(prediction, model.encode(batch.source).memory);
+    for (const total of valuesOf(logits.exp().sum(2))) expect(total).toBeCloseTo(1, 4);
+    return engine.ops.mean(engine.ops.crossEntropy(logits, batch.target.slice(1, 1))).item();
+  });
+  expect(updatesOf({ ...tiny, pairs: [{ source, target }] })[0].total).toBeCloseTo(surprise, 4);
+});
+
 test("DSS-VAE's adversaries learn by themselves, and the rest learns against them", async () => {
   const [first, second] = updatesOf(await tinyLearner("dss-vae"));
   expect(first.parts).toEqual(["adversary"]);

@@ -35,6 +35,8 @@ const FULL_LOGITS = {
     const { memory, cache } = model.read(source, noDropout);
     return model.teacherForced(memory, cache, target, engine.ops, noDropout);
   },
+  pointer: (model, { source, target }) =>
+    model.mixed(model.teacherForced(source, target, noDropout), model.encode(source).memory),
   "tcvae-var-attention"(model, { source, target }, noise) {
     const { prior, sourceStates, targetStates } = model.tcvae.readPair(source, target, source.shape[1], noDropout);
     const [, length] = targetStates.shape;

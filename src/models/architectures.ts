@@ -4,6 +4,7 @@ import { dssVae } from "./dss-vae.js";
 import { gap } from "./gap/index.js";
 import { lbow } from "./lbow.js";
 import type { Architecture } from "./model.js";
+import { pointer } from "./pointer.js";
 import { scsved } from "./scsved/index.js";
 import { scsvedT5 } from "./t5/index.js";
 import { tcvae } from "./tcvae/index.js";
@@ -15,6 +16,7 @@ export const ARCHITECTURES: ReadonlyMap<string, Architecture> = new Map<string, 
   ["dss-vae", dssVae],
   ["gap", gap],
   ["lbow", lbow],
+  ["pointer", pointer],
   ["scsved", scsved],
   ["scsved-t5", scsvedT5],
   ["tcvae", tcvae],

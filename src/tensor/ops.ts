@@ -67,6 +67,9 @@ export interface Ops {
   rmsNorm(input: Tensor, gain: Tensor): Tensor;
   /** The `count` [1] largest values along the last axis, largest first, and their places. */
   top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor };
+  log(tensor: Tensor): Tensor;
+  /** Adds each amount to the value that its place names on the last axis. Places may repeat, and have the amounts' shape. */
+  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor;
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
   /** Runs over input [rows, length, in] from a hidden state [rows, width] or zeros, and gives [rows, length, width]. */
@@ -86,7 +89,6 @@ export interface TrainingOps extends Ops {
   /** Of all elements. */
   mean(tensor: Tensor): Tensor;
   atLeast(tensor: Tensor, floor: number): Tensor;
-  log(tensor: Tensor): Tensor;
   /** The entries of values [rows, classes] that ids [rows, count] name. */
   pick(values: Tensor, ids: Tensor): Tensor;
   /** Over the last axis. */

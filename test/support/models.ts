@@ -30,6 +30,7 @@ const SHRUNK = {
   tcvae: TRANSFORMER,
   "tcvae-var-attention": TRANSFORMER,
   lbow: { "model.wordWidth": 32, "model.wordScale": 2, "model.bagSize": 16 },
+  pointer: { "model.wordWidth": 24, "model.encoder.width": 16 },
   scsved: {
     "model.wordWidth": 24,
     "model.wordScale": 5,

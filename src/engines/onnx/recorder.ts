@@ -72,6 +72,14 @@ export class Recorder implements Ops {
     return { values, places: new GraphNode("int64", { kind: "second", first: values }).toInteger() };
   }
 
+  log(tensor: Tensor): Tensor {
+    return recorded(tensor).apply("Log");
+  }
+
+  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor {
+    return recorded(values).apply("ScatterElements", [places, amounts], { axis: -1, reduction: "add" });
+  }
+
   positions(tokens: Tensor): Tensor {
     const length = recorded(tokens).apply("Shape", [], { start: 1, end: 2 }, "int64").squeeze(0).cast("int32");
     const scalar = (value: number): GraphNode => constant(Int32Array.of(value), []);

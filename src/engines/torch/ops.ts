@@ -98,6 +98,10 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("log", tensor);
   }
 
+  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor {
+    return this.heap.call("scatter_add", values, -1, places, amounts);
+  }
+
   pick(values: Tensor, ids: Tensor): Tensor {
     return this.heap.call("gather", values, -1, ids);
   }

@@ -1,0 +1,165 @@
+import { z } from "zod";
+import { Embedding, Linear, OutputLayer, type Shortlist } from "../nn/layers.js";
+import { complement, presence } from "../nn/masks.js";
+import { BiLstm, biLstm, type LstmState, lstmCell, lstmWeights, meanOverSteps, stepBias } from "../nn/recurrent.js";
+import { type Dropout, type LstmWeights, noDropout, type Ops, type Tensor } from "../tensor/ops.js";
+import type { ParameterTree } from "../tensor/parameters.js";
+import { dropoutRate } from "./losses.js";
+import type { Architecture, Model, Objective, Sizes, StepInput } from "./model.js";
+
+const settings = z.strictObject({
+  wordWidth: z.int().positive(),
+  wordScale: z.number().positive(),
+  encoder: biLstm,
+  /** Each is as wide as both directions of the encoder, and attends to it. */
+  decoderLayers: z.int().positive(),
+});
+const lossSettings = z.strictObject({ dropout: dropoutRate });
+type Settings = z.infer<typeof settings>;
+type LossSettings = z.infer<typeof lossSettings>;
+
+/** Keeps a logarithm finite. */
+const LEAST_PROBABILITY = 1e-20;
+
+/** states [rows, length, width], bias and tokens [rows, 1, length] */
+type Memory = { states: Tensor; bias: Tensor; tokens: Tensor };
+
+interface Prediction {
+  /** [rows, steps, 1]: the chances that the next token is copied, and that it is written. */
+  copying: Tensor;
+  writing: Tensor;
+  /** [rows, steps, length]: where in the source it is copied from. */
+  attention: Tensor;
+  /** [rows, steps, vocabulary]: the logits of what is written. */
+  written: Tensor;
+}
+
+/**
+ * The pointer-generator of See et al. (2017). A layer's context goes to the next layer, and never to the next step,
+ * so training runs each layer over a whole sentence at once.
+ */
+class Pointer implements Model<Memory, LstmState[]> {
+  readonly noiseWidth = 0;
+  readonly stepsInParallel = false;
+  private readonly ops: Ops;
+  private readonly words: Embedding;
+  private readonly encoder: BiLstm;
+  private readonly layers: LstmWeights[];
+  private readonly gate: Linear;
+  private readonly readout: Linear;
+  private readonly output: OutputLayer;
+
+  constructor(
+    readonly tree: ParameterTree,
+    private readonly settings: Settings,
+    { vocabulary }: Sizes,
+  ) {
+    const { wordWidth, decoderLayers } = settings;
+    this.ops = tree.ops;
+    this.words = new Embedding(tree.child("words"), vocabulary, wordWidth);
+    this.encoder = new BiLstm(tree.child("encoder"), wordWidth, settings.encoder);
+    const { width } = this.encoder;
+    this.layers = Array.from({ length: decoderLayers }, (_, layer) =>
+      lstmWeights(tree.child("decoder").child(layer), layer === 0 ? wordWidth : width, width),
+    );
+    this.gate = new Linear(tree.child("gate"), 2 * width, 2);
+    this.readout = new Linear(tree.child("readout"), 2 * width, wordWidth);
+    this.output = new OutputLayer(tree.child("output"), wordWidth, vocabulary, this.words);
+  }
+
+  encode(source: Tensor, dropout: Dropout = noDropout): { memory: Memory; cache: LstmState[] } {
+    const present = presence(source);
+    const states = this.encoder.forward(dropout(this.embed(source)), present);
+    const mean = meanOverSteps(states, present);
+    return {
+      memory: { states, bias: stepBias(present), tokens: source.unsqueeze(1).toFloat() },
+      cache: this.layers.map(() => ({ hidden: mean.mul(1), cell: mean.mul(0) })),
+    };
+  }
+
+  step({ memory, cache, tokens }: StepInput<Memory, LstmState[]>): { logits: Tensor; cache: LstmState[] } {
+    const next: LstmState[] = [];
+    const prediction = this.predict(memory, tokens, noDropout, (input, layer) => {
+      next[layer] = lstmCell(this.ops, this.layers[layer], input.squeeze(1), cache[layer]);
+      return next[layer].hidden.unsqueeze(1);
+    });
+    return { logits: this.mixed(prediction, memory), cache: next };
+  }
+
+  /** For each token of `target` after its start marker. */
+  teacherForced(source: Tensor, target: Tensor, dropout: Dropout, shortlist?: Shortlist): Prediction {
+    const { memory, cache } = this.encode(source, dropout);
+    const run = (input: Tensor, layer: number): Tensor => this.ops.lstm(input, this.layers[layer], cache[layer].hidden);
+    return this.predict(memory, target.slice(1, 0, -1), dropout, run, shortlist);
+  }
+
+  /** The logits of each token, whether it is written or copied. */
+  mixed({ copying, writing, attention, written }: Prediction, { tokens }: Memory): Tensor {
+    const places = attention.mul(0).add(tokens).toInteger();
+    const probabilities = this.ops.addAt(written.softmax().mul(writing), places, attention.mul(copying));
+    return this.ops.log(probabilities.add(LEAST_PROBABILITY));
+  }
+
+  private predict(
+    { states, bias }: Memory,
+    tokens: Tensor,
+    dropout: Dropout,
+    run: (input: Tensor, layer: number) => Tensor,
+    shortlist?: Shortlist,
+  ): Prediction {
+    const attending = (hidden: Tensor): { hidden: Tensor; attention: Tensor; context: Tensor } => {
+      const attention = states
+        .matmul(hidden.permute([0, 2, 1]))
+        .permute([0, 2, 1])
+        .add(bias)
+        .softmax();
+      return { hidden, attention, context: attention.matmul(states) };
+    };
+    let top = attending(run(dropout(this.embed(tokens)), 0));
+    for (let layer = 1; layer < this.layers.length; layer++) {
+      const input = top.hidden.add(top.context);
+      top = attending(run(input, layer).add(top.hidden));
+    }
+    const joined = this.ops.concat([top.hidden, top.context], 2);
+    const written = this.output.forward(dropout(this.readout.forward(joined)), shortlist);
+    // ONNX Runtime's sigmoid is too coarse near 0 and 1 for a logarithm to follow.
+    const [copying, writing] = this.gate.forward(joined).toFloat().softmax().split(2);
+    return { copying, writing, attention: top.attention, written };
+  }
+
+  private embed(tokens: Tensor): Tensor {
+    return this.words.forward(tokens).mul(this.settings.wordScale);
+  }
+}
+
+/** The cross-entropy of the mixture, which needs only the target's own probability under each part. */
+function objective(model: Pointer, settings: LossSettings): Objective {
+  const parameters = model.tree.tensors();
+  return function* ({ source, target, shortlist }, { ops, noise }) {
+    const { copying, writing, attention, written } = model.teacherForced(
+      source,
+      target,
+      noise.dropout(settings.dropout),
+      shortlist,
+    );
+    const expected = target.slice(1, 1);
+    const differs = expected.unsqueeze(2).sub(source.unsqueeze(1)).abs().greaterThan(0);
+    const ifCopied = attention.mul(complement(differs)).sum(2);
+    const ifWritten = ops
+      .crossEntropy(written, (shortlist?.target ?? target).slice(1, 1))
+      .mul(-1)
+      .exp();
+    const probability = ifCopied.mul(copying.squeeze(2)).add(ifWritten.mul(writing.squeeze(2)));
+    const scored = presence(expected);
+    const overTokens = (values: Tensor): Tensor => ops.mean(values.mul(scored)).div(ops.mean(scored));
+    const reconstruction = overTokens(ops.log(probability.add(LEAST_PROBABILITY))).mul(-1);
+    yield { parameters, total: reconstruction, terms: { reconstruction, copied: overTokens(copying.squeeze(2)) } };
+  };
+}
+
+export const pointer: Architecture<Settings, LossSettings, Pointer> = {
+  settings,
+  lossSettings,
+  build: (tree, settings, sizes) => new Pointer(tree, settings, sizes),
+  objective,
+};
