@@ -2,7 +2,7 @@
 train: quora/train.jsonl
 valid: quora/valid.jsonl
 tests: { ablation: quora/test.jsonl }
-set: { training.epochs: 3, training.leastChange: 0.36, training.validationRows: 500 }
+set: { training.epochs: 2, training.leastChange: 0.36, training.validationRows: 500 }
 widthFactor: 0.5
 columns: [bleu4, bleuOri, ibleu, distinct, rougeL]
 cosine: false

@@ -156,7 +156,7 @@ export function evaluate(file: string, options: EvaluateOptions): Promise<ScoreR
   return evaluateWith(undefined, file, options);
 }
 
-/** `recall` must belong to one model and one encoder. */
+/** `recall` must be turned to the model, and serve one encoder. */
 export async function evaluateWith(
   recall: Recall | undefined,
   file: string,

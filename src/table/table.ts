@@ -62,8 +62,7 @@ async function savedAt<Saved>(path: string): Promise<Saved | undefined> {
 }
 
 class Comparison {
-  /** Of the model that was scored last. */
-  private last: { model?: string; recall: Recall } = { recall: new Recall() };
+  private readonly recall = new Recall();
 
   constructor(
     private readonly table: Table,
@@ -111,8 +110,8 @@ class Comparison {
       ? { model, search, consensus, decoder, device }
       : { baseline, train: await this.pathOf(row.train ?? table.train) };
     notify(`Scoring ${row.name} on ${test}.`);
-    if (this.last.model !== model) this.last = { model, recall: new Recall() };
-    const report = await evaluateWith(this.last.recall, testFile, {
+    this.recall.turnTo(model);
+    const report = await evaluateWith(this.recall, testFile, {
       ...system,
       seed,
       cosine: table.cosine,
