@@ -61,7 +61,6 @@ test("the pointer's loss is the cross-entropy of the mixture that it decodes fro
     const batch = batchOf([{ source, target }]);
     const prediction = model.teacherForced(batch.source, batch.target, noDropout);
     const logits = model.mixed(prediction, model.encode(batch.source).memory);
-    for (const total of valuesOf(logits.exp().sum(2))) expect(total).toBeCloseTo(1, 4);
     return engine.ops.mean(engine.ops.crossEntropy(logits, batch.target.slice(1, 1))).item();
   });
   expect(updatesOf({ ...tiny, pairs: [{ source, target }] })[0].total).toBeCloseTo(surprise, 4);

@@ -5,7 +5,8 @@ import { lowerCaseTokens } from "../text/words.js";
 
 // Corpus BLEU is nearly linear in one sentence's matches, and a longer n-gram, being rarer, counts for more.
 const ORDER_WEIGHTS = [0.12, 0.18, 0.28, 0.42];
-const COPY_COST = 0.1;
+/** iBLEU's own ratio, 0.2 to 0.8. */
+const COPY_COST = 0.25;
 const TOKEN_COST = 0.03;
 
 interface Reading {

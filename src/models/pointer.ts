@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Embedding, Linear, OutputLayer, type Shortlist } from "../nn/layers.js";
-import { complement, presence } from "../nn/masks.js";
+import { equal, presence } from "../nn/masks.js";
 import { BiLstm, biLstm, type LstmState, lstmCell, lstmWeights, meanOverSteps, stepBias } from "../nn/recurrent.js";
 import { type Dropout, type LstmWeights, noDropout, type Ops, type Tensor } from "../tensor/ops.js";
 import type { ParameterTree } from "../tensor/parameters.js";
@@ -19,7 +19,7 @@ type Settings = z.infer<typeof settings>;
 type LossSettings = z.infer<typeof lossSettings>;
 
 /** Keeps a logarithm finite. */
-const LEAST_PROBABILITY = 1e-20;
+const LEAST_PROBABILITY = 1e-35;
 
 /** states [rows, length, width], bias and tokens [rows, 1, length] */
 type Memory = { states: Tensor; bias: Tensor; tokens: Tensor };
@@ -93,11 +93,14 @@ class Pointer implements Model<Memory, LstmState[]> {
     return this.predict(memory, target.slice(1, 0, -1), dropout, run, shortlist);
   }
 
-  /** The logits of each token, whether it is written or copied. */
+  /** The logits of each token, whether it is written or copied. Only those of the source's tokens need computing anew. */
   mixed({ copying, writing, attention, written }: Prediction, { tokens }: Memory): Tensor {
-    const places = attention.mul(0).add(tokens).toInteger();
-    const probabilities = this.ops.addAt(written.softmax().mul(writing), places, attention.mul(copying));
-    return this.ops.log(probabilities.add(LEAST_PROBABILITY));
+    const { ops } = this;
+    const ids = attention.mul(0).add(tokens).toInteger();
+    const odds = copying.div(writing.add(LEAST_PROBABILITY));
+    const copied = attention.matmul(equal(tokens.permute([0, 2, 1]), tokens)).mul(odds);
+    const logits = written.logSoftmax();
+    return ops.put(logits, ids, ops.log(ops.pick(logits, ids).exp().add(copied).add(LEAST_PROBABILITY)));
   }
 
   private predict(
@@ -143,8 +146,7 @@ function objective(model: Pointer, settings: LossSettings): Objective {
       shortlist,
     );
     const expected = target.slice(1, 1);
-    const differs = expected.unsqueeze(2).sub(source.unsqueeze(1)).abs().greaterThan(0);
-    const ifCopied = attention.mul(complement(differs)).sum(2);
+    const ifCopied = attention.mul(equal(expected.unsqueeze(2), source.unsqueeze(1))).sum(2);
     const ifWritten = ops
       .crossEntropy(written, (shortlist?.target ?? target).slice(1, 1))
       .mul(-1)

@@ -16,6 +16,11 @@ export function complement(mask: Tensor): Tensor {
   return mask.mul(-1).add(1);
 }
 
+/** 1 where two tensors of ids agree, and else 0. */
+export function equal(first: Tensor, second: Tensor): Tensor {
+  return complement(first.sub(second).abs().greaterThan(0));
+}
+
 /** What to add to attention scores so that the places where `hidden` is 1 get no weight at all. */
 export function hiding(hidden: Tensor): Tensor {
   return hidden.mul(-1e9);

@@ -68,8 +68,10 @@ export interface Ops {
   /** The `count` [1] largest values along the last axis, largest first, and their places. */
   top(input: Tensor, count: Tensor): { values: Tensor; places: Tensor };
   log(tensor: Tensor): Tensor;
-  /** Adds each amount to the value that its place names on the last axis. Places may repeat, and have the amounts' shape. */
-  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor;
+  /** The entries of values [..., classes] that ids [..., count] name. */
+  pick(values: Tensor, ids: Tensor): Tensor;
+  /** `values` with those entries replaced. An id that repeats must bring the same value each time. */
+  put(values: Tensor, ids: Tensor, replacements: Tensor): Tensor;
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
   /** Runs over input [rows, length, in] from a hidden state [rows, width] or zeros, and gives [rows, length, width]. */
@@ -89,8 +91,6 @@ export interface TrainingOps extends Ops {
   /** Of all elements. */
   mean(tensor: Tensor): Tensor;
   atLeast(tensor: Tensor, floor: number): Tensor;
-  /** The entries of values [rows, classes] that ids [rows, count] name. */
-  pick(values: Tensor, ids: Tensor): Tensor;
   /** Over the last axis. */
   argmax(tensor: Tensor): Tensor;
   /** One tensor for each step of [rows, length, width], each [rows, width]. */

@@ -1,5 +1,6 @@
-// Writes the runs of test/fixtures/format-N, once for each version of the formats: npx tsx test/support/keep-runs.ts N
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+// Writes the runs that test/fixtures/format-N lacks, for a new version of the formats or a new architecture:
+// npx tsx test/support/keep-runs.ts N
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { stringify } from "yaml";
 import { openFolder } from "../../src/store/open-folder.js";
 import { packagePath } from "../../src/system/paths.js";
@@ -7,12 +8,12 @@ import { loadRecipe } from "../../src/train/recipe.js";
 import { train } from "../../src/train/train.js";
 import { PAIRS, tinySettings } from "./models.js";
 
-const RECIPES = "beta-vae dss-vae gap lbow scsved scsved-t5 tcvae tcvae-var-attention vae-svg-eq".split(" ");
+const RECIPES = "best beta-vae dss-vae gap lbow scsved scsved-t5 tcvae tcvae-var-attention vae-svg-eq".split(" ");
 const SHORT = { "training.epochs": 2, "training.selectBy": "loss", longestInput: 24, longestOutput: 24 };
 const narrowed = (key, value) => (/width$/i.test(key) ? Math.ceil(value / 4) : value);
 
 const root = packagePath(`test/fixtures/format-${process.argv[2]}`);
-mkdirSync(root);
+mkdirSync(root, { recursive: true });
 const data = `${root}/pairs.jsonl`;
 writeFileSync(data, PAIRS.map((pair) => `${JSON.stringify(pair)}\n`).join(""));
 
@@ -20,6 +21,7 @@ for (const builtIn of RECIPES) {
   const vocabulary = { "vocabulary.kind": builtIn === "scsved-t5" ? "subword" : "word" };
   const { name, ...settings } = await loadRecipe(builtIn, await tinySettings(builtIn, { ...SHORT, ...vocabulary }));
   const out = `${root}/${settings.architecture}`;
+  if (existsSync(out)) continue;
   const recipe = `${out}/recipe.yaml`;
   mkdirSync(out);
   writeFileSync(recipe, stringify(JSON.parse(JSON.stringify(settings, narrowed))));

@@ -1,3 +1,4 @@
+import { availableParallelism, cpus } from "node:os";
 import { runInThisContext } from "node:vm";
 import type { OnnxRuntime } from "./runner.js";
 
@@ -14,6 +15,13 @@ function acceptOuterArrays(): void {
   }
 }
 
+/** 0 leaves the choice to ONNX Runtime, which reads neither the variable that job runners set nor the cores that they grant. */
+function threadsAllowed(): number {
+  const asked = Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10);
+  if (asked > 0) return asked;
+  return availableParallelism() < cpus().length ? availableParallelism() : 0;
+}
+
 export async function loadWasmRuntime(): Promise<OnnxRuntime> {
   return { kind: "wasm", api: await import("onnxruntime-web") };
 }
@@ -25,10 +33,8 @@ export async function loadRuntime(notify: (message: string) => void = () => {}):
   acceptOuterArrays();
   try {
     const loaded = await import(NATIVE_PACKAGE);
-    // Job runners set it for libtorch and its like. ONNX Runtime does not read it.
-    const threads = Math.max(0, Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10) || 0);
     // Some loaders, such as tsx, give this CommonJS package no default export.
-    return { kind: "native", api: loaded.default ?? loaded, threads };
+    return { kind: "native", api: loaded.default ?? loaded, threads: threadsAllowed() };
   } catch {
     notify(
       "onnxruntime-node did not load, so the slower WebAssembly engine is used. " +

@@ -4,7 +4,7 @@ export type ElementType = "float32" | "int32" | "int64" | "int8" | "uint8" | "bo
 export type Values = Float32Array | Int32Array | BigInt64Array | Int8Array | Uint8Array;
 
 /** A whole number or a list of them is an integer attribute, and `{ float }` a real one. */
-export type Attributes = Record<string, number | number[] | string | { float: number }>;
+export type Attributes = Record<string, number | number[] | { float: number }>;
 
 export type Origin =
   | { kind: "input"; name: string; rank: number }

@@ -76,8 +76,12 @@ export class Recorder implements Ops {
     return recorded(tensor).apply("Log");
   }
 
-  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor {
-    return recorded(values).apply("ScatterElements", [places, amounts], { axis: -1, reduction: "add" });
+  pick(values: Tensor, ids: Tensor): Tensor {
+    return recorded(values).apply("GatherElements", [ids], { axis: -1 });
+  }
+
+  put(values: Tensor, ids: Tensor, replacements: Tensor): Tensor {
+    return recorded(values).apply("ScatterElements", [ids, replacements], { axis: -1 });
   }
 
   positions(tokens: Tensor): Tensor {

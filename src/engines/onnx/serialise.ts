@@ -15,7 +15,6 @@ type ValueInfo = MessageInitShape<typeof ValueInfoProtoSchema>;
 function encodeAttributes(attributes: Attributes): MessageInitShape<typeof AttributeProtoSchema>[] {
   return Object.entries(attributes).map(([name, value]) => {
     if (typeof value === "number") return { name, type: AttributeType.INT, i: BigInt(value) };
-    if (typeof value === "string") return { name, type: AttributeType.STRING, s: new TextEncoder().encode(value) };
     if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value.map(BigInt) };
     return { name, type: AttributeType.FLOAT, f: value.float };
   });

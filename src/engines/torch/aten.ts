@@ -59,7 +59,7 @@ export interface Aten {
   stack: (inputs: Tensor[]) => Tensor;
   roll: (input: Tensor, shifts: number[], axes: number[]) => Tensor;
   gather: (input: Tensor, axis: number, indices: Tensor) => Tensor;
-  scatter_add: (input: Tensor, axis: number, indices: Tensor, amounts: Tensor) => Tensor;
+  "scatter.src": (input: Tensor, axis: number, indices: Tensor, replacements: Tensor) => Tensor;
   index_select: (input: Tensor, axis: number, indices: Tensor) => Tensor;
   copy_: WithTensor;
   linear: (input: Tensor, weight: Tensor, bias: Tensor | null) => Tensor;

@@ -98,8 +98,8 @@ export class TorchOps implements TrainingOps {
     return this.heap.call("log", tensor);
   }
 
-  addAt(values: Tensor, places: Tensor, amounts: Tensor): Tensor {
-    return this.heap.call("scatter_add", values, -1, places, amounts);
+  put(values: Tensor, ids: Tensor, replacements: Tensor): Tensor {
+    return this.heap.call("scatter.src", values, -1, ids, replacements);
   }
 
   pick(values: Tensor, ids: Tensor): Tensor {
