@@ -2,7 +2,7 @@
 train: coco/train.jsonl
 valid: coco/valid.jsonl
 tests: { coco: coco/test.jsonl }
-set: { training.epochs: 2, training.leastChange: 0, training.validationRows: 500 }
+set: { training.epochs: 1, training.leastChange: 0, training.validationRows: 500 }
 widthFactor: 0.5
 columns: [bleu4, bleuOri, ibleu, distinct, rougeL]
 cosine: false
