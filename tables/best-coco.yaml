@@ -2,7 +2,7 @@
 train: coco/train.jsonl
 valid: coco/valid.jsonl
 tests: { coco: coco/test.jsonl }
-set: { training.epochs: 1, training.validationRows: 500 }
+set: { training.epochs: 2, training.validationRows: 500 }
 columns: [bleu4, bleuOri, ibleu, distinct, rougeL]
 cosine: false
 rows:
