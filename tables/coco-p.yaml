@@ -9,7 +9,7 @@ regrouped:
 train: coco/train.jsonl
 valid: all-valid
 tests: { coco-p: all-test }
-set: { training.epochs: null, training.steps: 2500, training.validationRows: 500 }
+set: { training.epochs: null, training.steps: 2000, training.validationRows: 500 }
 widthFactor: 0.5
 columns: [bleu1, bleu4, meteor, rougeL, bleuOri, ibleu, distinct]
 cosine: false
