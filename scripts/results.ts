@@ -1,4 +1,4 @@
-// Refills the tables of docs/results.md, and draws its plot if it shows one, from tables/ and results/: npx tsx scripts/results.ts
+// Refills the tables of docs/results.md, and draws its plot, from tables/ and results/: npx tsx scripts/results.ts
 // A table stands between <!-- table FILE FOLDER --> and <!-- end -->.
 import { existsSync } from "node:fs";
 import * as Plot from "@observablehq/plot";
@@ -64,13 +64,19 @@ async function markdown(file: string, folder: string): Promise<string> {
   return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
+/** A row with VarSearch is an arrow from its plain row, where that has a point. `copy` and `random` lie far outside. */
 async function plot(lines: Line[]): Promise<string> {
-  const points = lines
+  const all = lines
     .flatMap((line) => [
       { name: line.name, fill: "#1f5fbf", x: ours(line, "bleuOri"), y: ours(line, "bleu4") },
       { name: line.name, fill: "#8a8f98", x: line.published.bleuOri, y: line.published.bleu4 },
     ])
-    .filter(({ x, y }) => x > 10 && y > 0);
+    .filter(({ x, y }) => x > 10 && x < 100 && y > 0);
+  const arrows = all.flatMap((from) =>
+    all.filter(({ name, fill }) => name === `${from.name}-search` && fill === from.fill).map((to) => ({ from, to })),
+  );
+  const points = all.filter((point) => !arrows.some(({ to }) => to === point));
+  const [below, above] = [true, false].map((side) => points.filter(({ name }) => name.endsWith("-search") === side));
   const drawn = await figure({
     width: 860,
     height: 520,
@@ -81,7 +87,16 @@ async function plot(lines: Line[]): Promise<string> {
     y: { label: "BLEU-4" },
     marks: [
       Plot.dot(points, { x: "x", y: "y", fill: "fill", r: 4 }),
-      Plot.text(points, { x: "x", y: "y", fill: "fill", text: "name", dy: -9 }),
+      Plot.link(arrows, {
+        x1: ({ from }) => from.x,
+        y1: ({ from }) => from.y,
+        x2: ({ to }) => to.x,
+        y2: ({ to }) => to.y,
+        stroke: ({ from }) => from.fill,
+        markerEnd: "arrow",
+      }),
+      Plot.text(below, { x: "x", y: "y", fill: "fill", text: "name", dy: 10 }),
+      Plot.text(above, { x: "x", y: "y", fill: "fill", text: "name", dy: -10 }),
     ],
   });
   return `${String(drawn).replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ')}\n`;
@@ -92,5 +107,6 @@ let page = await readText(path);
 for (const [whole, opening, file, folder] of page.matchAll(/(<!-- table (\S+) (\S+) -->).*?<!-- end -->/gs))
   page = page.replace(whole, `${opening}\n${await markdown(file, folder)}\n<!-- end -->`);
 await writeSafely(path, page);
-if (page.includes("quora.svg"))
-  await writeSafely(packagePath("docs/quora.svg"), await plot((await linesOf("quora.yaml", "quora-table")).lines));
+const [compared, best] = [await linesOf("quora.yaml", "quora-table"), await linesOf("best.yaml", "quora")];
+const plotted = [...compared.lines, ...best.lines.map((line) => ({ ...line, published: {} }))];
+await writeSafely(packagePath("docs/quora.svg"), await plot(plotted));
