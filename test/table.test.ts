@@ -100,5 +100,8 @@ test("consensus keeps the draw that the others agree with, and on a tie the one 
   expect(consensusOf("is water wet ?", draws)).toBe(draws[1]);
   expect(consensusOf("a b c d", ["a b c d", "e f g h"])).toBe("e f g h");
   expect(consensusOf("x", ["a a a a", "a b", "a b", "a"])).toBe("a b");
+  const [copy, other] = ["a b c d", "e f g h"];
+  const mostlyCopies = [...Array(6).fill(copy), ...Array(4).fill(other)];
+  expect([1, 4].map((references) => consensusOf(copy, mostlyCopies, references))).toEqual([other, copy]);
   expect(consensusOf("x", ["alone"])).toBe("alone");
 });

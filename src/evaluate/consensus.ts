@@ -5,9 +5,8 @@ import { lowerCaseTokens } from "../text/words.js";
 
 // Corpus BLEU is nearly linear in one sentence's matches, and a longer n-gram, being rarer, counts for more.
 const ORDER_WEIGHTS = [0.12, 0.18, 0.28, 0.42];
-/** iBLEU's own ratio, 0.2 to 0.8. */
-const COPY_COST = 0.25;
-const TOKEN_COST = 0.03;
+/** Against several references an n-gram has several chances to match, so copying costs less beside it, and length more. */
+const COSTS = { oneReference: { copy: 0.25, token: 0.03 }, several: { copy: 0.075, token: 0.1 } };
 
 interface Reading {
   length: number;
@@ -26,7 +25,8 @@ function read(text: string): Reading {
 }
 
 /** The draw with the best expected iBLEU: most like the other draws, and least like the source. */
-export function consensusOf(source: string, draws: string[]): string {
+export function consensusOf(source: string, draws: string[], references: number = 1): string {
+  const costs = references > 1 ? COSTS.several : COSTS.oneReference;
   const copied = read(source).ngrams;
   const readings = new Map([...new Set(draws)].map((text) => [text, read(text)]));
   const holders = new Map<string, number>();
@@ -34,10 +34,10 @@ export function consensusOf(source: string, draws: string[]): string {
     for (const ngram of readings.get(text)?.ngrams.keys() ?? []) holders.set(ngram, (holders.get(ngram) ?? 0) + 1);
   }
   const worths = [...readings.values()].map(({ length, ngrams }) => {
-    let worth = -TOKEN_COST * length;
+    let worth = -costs.token * length;
     for (const [ngram, weight] of ngrams) {
       const agreement = ((holders.get(ngram) ?? 1) - 1) / Math.max(1, draws.length - 1);
-      worth += weight * (agreement - (copied.has(ngram) ? COPY_COST : 0));
+      worth += weight * (agreement - (copied.has(ngram) ? costs.copy : 0));
     }
     return worth;
   });

@@ -134,7 +134,8 @@ async function measure(
     }));
     if (similarity && search !== undefined) written = await similarity.search(written, search);
     if (consensus !== undefined)
-      for (const row of written) row.output = consensusOf(row.source, row.draws?.slice(0, consensus) ?? []);
+      for (const row of written)
+        row.output = consensusOf(row.source, row.draws?.slice(0, consensus) ?? [], row.references.length);
     const scores = similarity && cosine ? await similarity.scores(written) : [];
     cosines.push(...scores.map((score) => (isBertCs ? { cosine: score, bertCs: score } : { cosine: score })));
     rows.push(...written.map((row) => ({ ...row, draws: row.draws?.slice(0, DIVERSITY_DRAWS) })));
