@@ -1,7 +1,7 @@
 // The time and memory of `augment` on some rows of a file of intents, and on ten times as many.
 import { stringify } from "csv-stringify/sync";
-import { writeSafely } from "../src/system/files.js";
-import { Random } from "../src/tensor/random.js";
+import { Random } from "../src/backend/random.js";
+import { writeSafely } from "../src/io/files.js";
 import { keep, otherwords, requireArguments, rowsIn, scratch } from "./measure.js";
 
 const FEWER_ROWS = 100;
@@ -12,7 +12,13 @@ const runs = [];
 for (const rows of [FEWER_ROWS, 10 * FEWER_ROWS]) {
   const input = scratch("intents.csv");
   await writeSafely(input, stringify(all.slice(0, rows), { header: true }));
-  const { stdout, ...cost } = otherwords(["augment", input, "--out", scratch("more.csv"), "--json"]);
+  const { stdout, ...cost } = otherwords([
+    "augment",
+    input,
+    "--out",
+    scratch("more.csv"),
+    "--json",
+  ]);
   runs.push({ ...JSON.parse(stdout), ...cost });
 }
 await keep("bench/augment", { runs, timeRatio: runs[1].seconds / runs[0].seconds });

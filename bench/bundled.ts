@@ -1,9 +1,9 @@
 // The bundled model as a user meets it: whether batches matter, latency, cold start and memory.
 // Each file is JSON Lines with a `text` or a `source`, none of which the model was trained on.
 import { basename, dirname } from "node:path";
+import { Random } from "../src/backend/random.js";
 import { type ParaphraseResult, Paraphraser } from "../src/index.js";
-import { linesOf, readText } from "../src/system/files.js";
-import { Random } from "../src/tensor/random.js";
+import { linesOf, readText } from "../src/io/files.js";
 import { plainWords } from "../src/text/words.js";
 import { keep, median, otherwords, requireArguments } from "./measure.js";
 
@@ -16,15 +16,23 @@ const paraphraser = await Paraphraser.load();
 const sets = [];
 const warm: number[] = [];
 for (const file of requireArguments("FILE", "FILE", "FILE")) {
-  const all: string[] = linesOf(await readText(file)).map((line) => JSON.parse(line).text ?? JSON.parse(line).source);
-  const short = new Random("bundled").shuffled(all.filter((text) => plainWords(text).length <= SHORT_WORDS));
+  const all: string[] = linesOf(await readText(file)).map(
+    (line) => JSON.parse(line).text ?? JSON.parse(line).source,
+  );
+  const short = new Random("bundled").shuffled(
+    all.filter((text) => plainWords(text).length <= SHORT_WORDS),
+  );
   const texts = short.slice(0, SENTENCES_PER_FILE);
   const { stdout, peakMegabytes } = otherwords(["--json"], texts.join("\n"));
   const results: ParaphraseResult[] = linesOf(stdout).map((line) => JSON.parse(line));
   let sameAlone = 0;
   for (const result of results)
-    sameAlone += Number(JSON.stringify(await paraphraser.paraphrase(result.source)) === JSON.stringify(result));
-  for (const text of short.filter((text) => plainWords(text).length === SHORT_WORDS).slice(0, TIMED_PER_FILE)) {
+    sameAlone += Number(
+      JSON.stringify(await paraphraser.paraphrase(result.source)) === JSON.stringify(result),
+    );
+  for (const text of short
+    .filter((text) => plainWords(text).length === SHORT_WORDS)
+    .slice(0, TIMED_PER_FILE)) {
     const start = performance.now();
     await paraphraser.paraphrase(text);
     warm.push(performance.now() - start);

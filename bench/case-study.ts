@@ -1,9 +1,9 @@
 // The case study of Chen et al. (2020): for a file's first row, a beam's three best beside three draws of the latent.
-import { readCorpus } from "../src/data/read.js";
-import type { SearchSettings } from "../src/decode/generator.js";
-import { DEFAULT_ENCODER, SentenceEncoder } from "../src/encoder/sentence-encoder.js";
-import { Similarity } from "../src/evaluate/similarity.js";
-import { openFolder } from "../src/store/open-folder.js";
+import { readCorpus } from "../src/datasets/read.js";
+import { Similarity } from "../src/eval/similarity.js";
+import type { SearchSettings } from "../src/generation/text-generator.js";
+import { openFolder } from "../src/io/open-folder.js";
+import { DEFAULT_ENCODER, SentenceEncoder } from "../src/io/sentence-encoder.js";
 import { keep, requireArguments } from "./measure.js";
 
 const SHOWN = 3;

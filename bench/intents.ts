@@ -1,12 +1,12 @@
 // Does augmenting a few examples of each intent make a better classifier? DATA holds banking77 and snips.
 import { join } from "node:path";
 import { augment } from "../src/augment/augment.js";
+import { Random } from "../src/backend/random.js";
+import { jsonLines, writeSafely } from "../src/io/files.js";
+import { BUNDLED_MODEL } from "../src/io/folder.js";
+import { backendOf } from "../src/io/open.js";
+import { openFolder } from "../src/io/open-folder.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";
-import { backendOf } from "../src/paraphrase/pipeline.js";
-import { BUNDLED_MODEL } from "../src/store/folder.js";
-import { openFolder } from "../src/store/open-folder.js";
-import { jsonLines, writeSafely } from "../src/system/files.js";
-import { Random } from "../src/tensor/random.js";
 import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
 
 type Row = { text: string; label: string; paraphrase_of?: number };
@@ -26,7 +26,8 @@ function remembering<Item, Result, Rest extends unknown[]>(
   return async (items, ...rest) => {
     const key = (item: Item): string => JSON.stringify(keyOf(item));
     const fresh = items.filter((item) => !known.has(key(item)));
-    for (const [index, result] of (await work(fresh, ...rest)).entries()) known.set(key(fresh[index]), result);
+    for (const [index, result] of (await work(fresh, ...rest)).entries())
+      known.set(key(fresh[index]), result);
     return items.map((item) => known.get(key(item)) as Result);
   };
 }
@@ -54,7 +55,9 @@ for (const name of ["banking77", "snips"]) {
   for (const shots of SHOTS) {
     for (let seed = 0; seed < SEEDS; seed++) {
       const shuffled = new Random("intents", seed).shuffled(train);
-      const few = labels.flatMap((label) => shuffled.filter((row) => row.label === label).slice(0, shots));
+      const few = labels.flatMap((label) =>
+        shuffled.filter((row) => row.label === label).slice(0, shots),
+      );
       draws.push({ shots, seed, few, ours: await augmented(few) });
       console.error(`${name}: ${shots} examples, seed ${seed}`);
     }

@@ -2,9 +2,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { linesOf, readText, roundedJson, writeSafely } from "../src/system/files.js";
-import { processors } from "../src/system/hardware.js";
-import { packagePath } from "../src/system/paths.js";
+import { linesOf, readText, roundedJson, writeSafely } from "../src/io/files.js";
+import { processors } from "../src/io/hardware.js";
+import { packagePath } from "../src/io/paths.js";
 
 /** The script's arguments, one for each name. */
 export function requireArguments(...names: string[]): string[] {
@@ -19,10 +19,14 @@ export async function rowsIn<Row>(path: string): Promise<Row[]> {
 }
 
 /** The model-written groups of this repository, for measurements that need no corpus. */
-export async function ownGroups(): Promise<{ sentences: string[] }[]> {
+export async function ownGroups(): Promise<{ sentences: string[]; negative?: string }[]> {
   const folder = packagePath("data/groups");
   return (
-    await Promise.all(readdirSync(folder).map((file) => rowsIn<{ sentences: string[] }>(join(folder, file))))
+    await Promise.all(
+      readdirSync(folder).map((file) =>
+        rowsIn<{ sentences: string[]; negative?: string }>(join(folder, file)),
+      ),
+    )
   ).flat();
 }
 
@@ -43,9 +47,13 @@ export function jsonFile(value: unknown): string {
 
 /** Runs a script with the Python that `PYTHON` names, and parses what it prints. */
 export function python<Result>(script: string, ...parameters: string[]): Result {
-  const printed = execFileSync(process.env.PYTHON ?? "python3", [packagePath(script), ...parameters], {
-    maxBuffer: 1e9,
-  });
+  const printed = execFileSync(
+    process.env.PYTHON ?? "python3",
+    [packagePath(script), ...parameters],
+    {
+      maxBuffer: 1e9,
+    },
+  );
   return JSON.parse(String(printed));
 }
 
@@ -63,10 +71,18 @@ export function otherwords(
   input: string = "",
 ): { seconds: number; peakMegabytes: number; stdout: string } {
   const start = performance.now();
-  const call = ["--import", REPORT_MEMORY, packagePath("dist/cli/main.js"), ...parameters];
-  const { status, stdout, stderr } = spawnSync(process.execPath, call, { input, encoding: "utf8", maxBuffer: 1e9 });
+  const call = ["--import", REPORT_MEMORY, packagePath("dist/apps/cli/main.js"), ...parameters];
+  const { status, stdout, stderr } = spawnSync(process.execPath, call, {
+    input,
+    encoding: "utf8",
+    maxBuffer: 1e9,
+  });
   if (status !== 0) throw new Error(stderr);
-  return { seconds: (performance.now() - start) / 1000, peakMegabytes: peakMegabytesIn(stderr), stdout };
+  return {
+    seconds: (performance.now() - start) / 1000,
+    peakMegabytes: peakMegabytesIn(stderr),
+    stdout,
+  };
 }
 
 /** Runs another script of this folder in a fresh process, and parses what it prints. */
@@ -81,7 +97,9 @@ export function median(values: number[]): number {
 
 /** Writes `results/<name>.json`, with the hardware and the command. */
 export async function keep(name: string, figures: object): Promise<void> {
-  const command = ["npx tsx", `bench/${basename(process.argv[1])}`, ...process.argv.slice(2)].join(" ");
+  const command = ["npx tsx", `bench/${basename(process.argv[1])}`, ...process.argv.slice(2)].join(
+    " ",
+  );
   const text = roundedJson({ ...figures, hardware: processors(), command }, 2);
   await writeSafely(packagePath("results", `${name}.json`), `${text}\n`);
   console.log(text);

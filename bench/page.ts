@@ -1,15 +1,21 @@
 // How long the playground takes to load, and to give its first results. It also takes the README's screenshot.
 import { chromium } from "playwright-core";
-import { serve } from "../src/server/serve.js";
-import { BUNDLED_MODEL } from "../src/store/folder.js";
-import { packagePath } from "../src/system/paths.js";
+import { serve } from "../src/apps/server/serve.js";
+import { BUNDLED_MODEL } from "../src/io/folder.js";
+import { packagePath } from "../src/io/paths.js";
 import { keep, median, requireArguments } from "./measure.js";
 
 const VISITS = 3;
 
 const [executablePath] = requireArguments("CHROMIUM");
 const place = { host: "127.0.0.1", port: 0 };
-const server = await serve({ ...place, model: BUNDLED_MODEL, device: "cpu", queue: 1, notify: console.error });
+const server = await serve({
+  ...place,
+  model: BUNDLED_MODEL,
+  device: "cpu",
+  queue: 1,
+  notify: console.error,
+});
 const browser = await chromium.launch({ executablePath });
 const visits = [];
 for (let visit = 0; visit < VISITS; visit++) {
@@ -22,7 +28,11 @@ for (let visit = 0; visit < VISITS; visit++) {
   page.context().on("request", () => requests++);
   await page.getByRole("button", { name: "Paraphrase" }).click();
   await page.locator("#results li").first().waitFor();
-  visits.push({ load: (ready - start) / 1000, results: (performance.now() - ready) / 1000, requests });
+  visits.push({
+    load: (ready - start) / 1000,
+    results: (performance.now() - ready) / 1000,
+    requests,
+  });
   await page.screenshot({ path: packagePath("docs/playground.png") });
   await page.close();
 }

@@ -1,8 +1,8 @@
 // The server under many clients at once: errors, agreement with the command, and how soon health is answered.
 import { setTimeout as sleep } from "node:timers/promises";
-import { serve } from "../src/server/serve.js";
-import { BUNDLED_MODEL } from "../src/store/folder.js";
-import { linesOf } from "../src/system/files.js";
+import { serve } from "../src/apps/server/serve.js";
+import { linesOf } from "../src/io/files.js";
+import { BUNDLED_MODEL } from "../src/io/folder.js";
 import { keep, median, otherwords, requireArguments, rowsIn } from "./measure.js";
 
 const CLIENTS = 32;
@@ -13,7 +13,13 @@ const [file] = requireArguments("INTENTS_FILE");
 const texts = (await rowsIn<{ text: string }>(file)).slice(0, TEXTS).map(({ text }) => text);
 const expected = linesOf(otherwords(["--json"], texts.join("\n")).stdout);
 const place = { host: "127.0.0.1", port: 0 };
-const server = await serve({ ...place, model: BUNDLED_MODEL, device: "cpu", queue: 1024, notify: console.error });
+const server = await serve({
+  ...place,
+  model: BUNDLED_MODEL,
+  device: "cpu",
+  queue: 1024,
+  notify: console.error,
+});
 
 const end = performance.now() + 1000 * SECONDS;
 /** The milliseconds of each call, made one after another until the end. */
@@ -48,5 +54,9 @@ await keep("bench/server", {
   seconds: SECONDS,
   ...tally,
   medianMilliseconds: median(clients.flat()),
-  health: { checks: health.length, medianMilliseconds: median(health), slowestMilliseconds: Math.max(...health) },
+  health: {
+    checks: health.length,
+    medianMilliseconds: median(health),
+    slowestMilliseconds: Math.max(...health),
+  },
 });

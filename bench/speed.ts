@@ -1,10 +1,11 @@
 // Generation and training beside the Python tools, on the same weights and cores: npm run bench
 // Name some of the measures to repeat those, and keep the other figures.
+
 import { dirname } from "node:path";
-import { mean } from "../src/metrics/scores.js";
-import { readText } from "../src/system/files.js";
-import { packagePath } from "../src/system/paths.js";
-import { Random } from "../src/tensor/random.js";
+import { Random } from "../src/backend/random.js";
+import { readText } from "../src/io/files.js";
+import { packagePath } from "../src/io/paths.js";
+import { mean } from "../src/numbers.js";
 import { keep, median, otherwords, ownGroups, scratch, typescript } from "./measure.js";
 import type { Done } from "./speed/job.js";
 import { type Race, race } from "./speed/race.js";
@@ -15,7 +16,9 @@ const SENTENCES = 1000;
 const FEWER = 100;
 const TRIED = 20;
 
-const sentences = new Random("speed").shuffled((await ownGroups()).map(({ sentences }) => sentences[0]));
+const sentences = new Random("speed").shuffled(
+  (await ownGroups()).map(({ sentences }) => sentences[0]),
+);
 const texts = sentences.slice(0, SENTENCES).map((sentence) => `Paraphrase: ${sentence}`);
 const bulkTask: Task = { texts, samples: 5, longest: 32, oneAtATime: false };
 /** In the slower races each round takes its share of the sentences. */
@@ -29,7 +32,8 @@ function agreement(): Record<string, number> {
   const outputsOf = (system: System): string[] =>
     ask(system, { ...bulkTask, samples: 0 }).outputs.map((text) => text.replace(/\s/g, ""));
   const exact = outputsOf("transformers");
-  const shareOf = (system: System): number => mean(outputsOf(system).map((text, row) => Number(text === exact[row])));
+  const shareOf = (system: System): number =>
+    mean(outputsOf(system).map((text, row) => Number(text === exact[row])));
   return { otherwords: shareOf("otherwords"), ctranslate2: shareOf("ctranslate2") };
 }
 
@@ -54,10 +58,13 @@ function coldSeconds(): Record<string, number> {
 function scaling(): Record<string, number> {
   const perToken = ({ seconds, tokens }: Done): number => seconds / tokens;
   const usual = perToken(ask("otherwords", { ...bulkTask, texts: texts.slice(0, FEWER) }));
-  const joined = Array.from({ length: FEWER / 10 }, (_, row) => texts.slice(10 * row, 10 * row + 10).join(" "));
+  const joined = Array.from({ length: FEWER / 10 }, (_, row) =>
+    texts.slice(10 * row, 10 * row + 10).join(" "),
+  );
   return {
     tenTimesTheRows: perToken(ask("otherwords", bulkTask)) / usual,
-    tenTimesTheLength: perToken(ask("otherwords", { ...bulkTask, texts: joined, longest: 320 })) / usual,
+    tenTimesTheLength:
+      perToken(ask("otherwords", { ...bulkTask, texts: joined, longest: 320 })) / usual,
   };
 }
 
@@ -84,11 +91,18 @@ const MEASURES: Record<string, () => Figures> = {
     const peer = trial(["ctranslate2", "ctranslate2-workers"], bulkTask);
     const bulk = race(ours.best, peer.best, Array(ROUNDS).fill(bulkTask));
     const bulkSecondsOfEachWay = { ...ours.seconds, ...peer.seconds };
-    return { scores: { bulkVsCtranslate2: bulk.lead.median }, races: { bulk }, bulkSecondsOfEachWay };
+    return {
+      scores: { bulkVsCtranslate2: bulk.lead.median },
+      races: { bulk },
+      bulkSecondsOfEachWay,
+    };
   },
   latency() {
     const tasks = parts.map((part) => ({ ...part, oneAtATime: true }));
-    const peer = trial(["ctranslate2", "ctranslate2-one-thread"], { ...tasks[0], texts: texts.slice(0, TRIED) });
+    const peer = trial(["ctranslate2", "ctranslate2-one-thread"], {
+      ...tasks[0],
+      texts: texts.slice(0, TRIED),
+    });
     const latency = race("otherwords", peer.best, tasks);
     const scores = { latencyVsCtranslate2: latency.lead.median };
     return { scores, races: { latency }, latencySecondsOfEachWay: peer.seconds };
@@ -98,8 +112,12 @@ const MEASURES: Record<string, () => Figures> = {
     return { scores: { bulkVsTransformers: float32.lead.median }, races: { float32 } };
   },
   training() {
-    const step = typescript<{ speedOverDefaults: number; speedOverTuned: number }>("bench/train-step.ts");
-    return { scores: { trainVsPytorch: step.speedOverDefaults, trainVsTunedPytorch: step.speedOverTuned } };
+    const step = typescript<{ speedOverDefaults: number; speedOverTuned: number }>(
+      "bench/train-step.ts",
+    );
+    return {
+      scores: { trainVsPytorch: step.speedOverDefaults, trainVsTunedPytorch: step.speedOverTuned },
+    };
   },
   costs() {
     const { operators = {} } = ask("otherwords", parts[0], dirname(scratch("profile")));
@@ -122,10 +140,16 @@ if (!named.every((name) => name in MEASURES)) {
   process.exit(2);
 }
 await prepareSystems();
-let figures: Figures = named.length > 0 ? JSON.parse(await readText(packagePath("results/speed.json"))) : {};
+let figures: Figures =
+  named.length > 0 ? JSON.parse(await readText(packagePath("results/speed.json"))) : {};
 for (const name of named.length > 0 ? named : Object.keys(MEASURES)) {
   const { scores, races, ...rest } = MEASURES[name]();
-  figures = { ...figures, scores: { ...figures.scores, ...scores }, races: { ...figures.races, ...races }, ...rest };
+  figures = {
+    ...figures,
+    scores: { ...figures.scores, ...scores },
+    races: { ...figures.races, ...races },
+    ...rest,
+  };
   // A later measure that fails should not lose this one.
   await keep("speed", { ...figures, model: MODEL });
 }

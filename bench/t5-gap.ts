@@ -1,9 +1,9 @@
-import { Network } from "../src/decode/network.js";
-import type { WeightSource } from "../src/engines/torch/runner.js";
+import type { Runner } from "../src/backend/runner.js";
+import type { WeightSource } from "../src/backend/torch/runner.js";
+import { Network } from "../src/generation/network.js";
 import { ScsvedT5, scsvedT5Settings } from "../src/models/t5/model.js";
-import type { Runner } from "../src/tensor/runner.js";
-import { type Piece, Tokenizer } from "../src/text/tokenizer.js";
-import { END, START } from "../src/text/tokens.js";
+import { type Piece, Tokenizer } from "../src/tokenizer/tokenizer.js";
+import { END, START } from "../src/tokenizer/tokens.js";
 import { startFromPretrained, withPretrainedShape } from "../src/train/pretrained/start.js";
 import { loadRecipe } from "../src/train/recipe.js";
 
@@ -26,7 +26,12 @@ export async function largestLogitGap(
     model: { frozenLayers: 0, judgeLayers: 0, latentWidth: 0, discriminator: null },
   };
   const recipe = await withPretrainedShape(await loadRecipe("scsved-t5", whole), console.error);
-  const start = await startFromPretrained(name, recipe, { sentences: [], english: true }, console.error);
+  const start = await startFromPretrained(
+    name,
+    recipe,
+    { sentences: [], english: true },
+    console.error,
+  );
   const tokenizer = new Tokenizer(start.tokenizer);
   const runner = runnerOf(start.weights);
   const model = new ScsvedT5(runner.tree, scsvedT5Settings.parse(recipe.model), {
@@ -40,7 +45,9 @@ export async function largestLogitGap(
   let gap = 0;
   for (const [place, token] of [START, ...tokenizer.encode(reference.target)].entries()) {
     const [options] = await decoding.step([[token]], Infinity);
-    const scores = Object.fromEntries(options.map((option) => [option.token, option.logProbability]));
+    const scores = Object.fromEntries(
+      options.map((option) => [option.token, option.logProbability]),
+    );
     for (const [piece, margins] of Object.entries(reference.margins)) {
       gap = Math.max(gap, Math.abs(scores[pieces.indexOf(piece)] - scores[END] - margins[place]));
     }

@@ -1,10 +1,11 @@
 // The logits of three pretrained T5 models, here and in the transformers library, both in float32.
-import { TorchEngine } from "../src/engines/torch/engine.js";
-import { TorchRunner } from "../src/engines/torch/runner.js";
+
+import { TorchRunner } from "../src/backend/torch/runner.js";
+import { openTorch } from "../src/io/libtorch/setup.js";
 import { keep, python } from "./measure.js";
 import { largestLogitGap, type Reference } from "./t5-gap.js";
 
-const engine = await TorchEngine.open();
+const engine = await openTorch();
 const largestGap: Record<string, string> = {};
 for (const name of ["google-t5/t5-small", "google/flan-t5-small", "google/flan-t5-base"]) {
   const reference = python<Reference>("scripts/reference-t5.py", name);

@@ -1,17 +1,17 @@
 // A training step of `tcvae` beside the same model in PyTorch, on the same batches, in alternating rounds.
 import { availableParallelism } from "node:os";
-import { batchesOf, pairsOf } from "../src/data/batches.js";
-import { sentencesOf } from "../src/data/corpus.js";
-import { TorchEngine } from "../src/engines/torch/engine.js";
-import { freshWeights } from "../src/engines/torch/runner.js";
-import { writeSafely } from "../src/system/files.js";
-import { Random } from "../src/tensor/random.js";
-import { Tokenizer } from "../src/text/tokenizer.js";
-import { padSentences } from "../src/text/tokens.js";
-import { learnVocabulary } from "../src/text/vocabulary.js";
-import { Learner } from "../src/train/learner.js";
+import { Random } from "../src/backend/random.js";
+import { freshWeights } from "../src/backend/torch/runner.js";
+import { batchesOf, pairsOf } from "../src/datasets/batches.js";
+import { sentencesOf } from "../src/datasets/corpus.js";
+import { writeSafely } from "../src/io/files.js";
+import { openTorch } from "../src/io/libtorch/setup.js";
+import { Tokenizer } from "../src/tokenizer/tokenizer.js";
+import { padSentences } from "../src/tokenizer/tokens.js";
+import { learnVocabulary } from "../src/tokenizer/vocabulary.js";
 import { encodeGroups } from "../src/train/prepare.js";
 import { loadRecipe } from "../src/train/recipe.js";
+import { Trainer } from "../src/train/trainer.js";
 import { keep, median, ownGroups, python, scratch } from "./measure.js";
 
 const STEPS = 12;
@@ -24,8 +24,12 @@ const groups = await ownGroups();
 const tokenizer = new Tokenizer(learnVocabulary(sentencesOf(groups), recipe.vocabulary));
 const encoded = encodeGroups(groups, tokenizer, recipe.longestInput, "training", console.error);
 const random = new Random(0);
-const batches = batchesOf(pairsOf(encoded, "random", random), recipe.training.batchSize, random).slice(0, STEPS);
-const learner = new Learner(await TorchEngine.open(), recipe, tokenizer, freshWeights(0));
+const batches = batchesOf(
+  pairsOf(encoded, "random", random),
+  recipe.training.batchSize,
+  random,
+).slice(0, STEPS);
+const trainer = new Trainer(await openTorch(), recipe, tokenizer, freshWeights(0));
 
 function padded(sentences: number[][]): number[][] {
   const { data, shape } = padSentences(sentences);
@@ -39,7 +43,7 @@ await writeSafely(
     recipe,
     rate: RATE,
     vocabulary: tokenizer.size,
-    precision: learner.precision,
+    precision: trainer.precision,
     threads: availableParallelism(),
     batches: batches.map((pairs) => [
       padded(pairs.map(({ source }) => source)),
@@ -51,11 +55,18 @@ await writeSafely(
 function ourPass(): number {
   const start = performance.now();
   for (const [step, pairs] of batches.entries())
-    learner.learn(pairs, { step, phaseStep: step, plannedSteps: 1, phaseLength: 1, refining: false }, RATE);
+    trainer.trainStep(
+      pairs,
+      { step, phaseStep: step, plannedSteps: 1, phaseLength: 1, refining: false },
+      RATE,
+    );
   return (performance.now() - start) / STEPS;
 }
 
-const parameters = [...learner.runner.weights().values()].reduce((count, { data }) => count + data.length, 0);
+const parameters = [...trainer.runner.weights().values()].reduce(
+  (count, { data }) => count + data.length,
+  0,
+);
 const rounds = { otherwords: [] as number[], defaults: [] as number[], tuned: [] as number[] };
 let pytorch = "";
 ourPass();
@@ -75,7 +86,7 @@ for (let round = 0; round < ROUNDS; round++) {
 }
 await keep("bench/train-step", {
   parameters,
-  precision: learner.precision,
+  precision: trainer.precision,
   pytorch,
   millisecondsPerStep: rounds,
   speedOverDefaults: median(rounds.defaults) / median(rounds.otherwords),

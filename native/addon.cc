@@ -191,7 +191,7 @@ Napi::Value cpuHasBfloat16(Call call) {
 
 #ifdef WITH_MPI
 // Returns this process's rank. MPI ends the whole job on any failure, so its results need no checks.
-Napi::Value joinTeam(Call call) {
+Napi::Value initProcessGroup(Call call) {
   int level, rank;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -199,7 +199,7 @@ Napi::Value joinTeam(Call call) {
 }
 
 // Replaces a tensor's values by their sums over all processes. Those on a GPU go by way of the host.
-void sumOverTeam(Call call) {
+void allReduce(Call call) {
   const auto& tensor = held(call[0]);
   TORCH_CHECK(tensor.scalar_type() == at::kFloat && tensor.is_contiguous(), "expected contiguous float32 values");
   const auto host = tensor.cpu();
@@ -207,7 +207,7 @@ void sumOverTeam(Call call) {
   if (!tensor.is_cpu()) tensor.copy_(host);
 }
 
-void leaveTeam(Call) { MPI_Finalize(); }
+void destroyProcessGroup(Call) { MPI_Finalize(); }
 #endif
 
 // Turns what libtorch throws into a JavaScript error, without its C++ stack trace.
@@ -242,9 +242,9 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   EXPORT(hasCuda);
   EXPORT(cpuHasBfloat16);
 #ifdef WITH_MPI
-  EXPORT(joinTeam);
-  EXPORT(sumOverTeam);
-  EXPORT(leaveTeam);
+  EXPORT(initProcessGroup);
+  EXPORT(allReduce);
+  EXPORT(destroyProcessGroup);
 #endif
   return exports;
 }

@@ -17,4 +17,12 @@ loss:
   klFrom: 6000
   klFullAt: 20000
   klFloor: 0
-training: { epochs: 15, batchSize: 32, direction: random, learningRate: 5.0e-4, patience: 8, selectBy: bleu4 }
+training:
+  {
+    epochs: 15,
+    batchSize: 32,
+    direction: random,
+    learningRate: 5.0e-4,
+    patience: 8,
+    selectBy: bleu4,
+  }

@@ -23,4 +23,5 @@ loss:
   treeWeight: 1
   crossWeight: 0.3
   sentenceWeight: 0.2
-training: { epochs: 15, batchSize: 50, direction: random, learningRate: 5.0e-4, clip: 5, selectBy: bleu4 }
+training:
+  { epochs: 15, batchSize: 50, direction: random, learningRate: 5.0e-4, clip: 5, selectBy: bleu4 }

@@ -18,7 +18,11 @@ const sources = ["src", "web"].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
 );
 // No package needs its install script, and that of onnxruntime-node downloads CUDA libraries that we never use.
-make("node_modules/.installed", ["package-lock.json"], "ci --include=dev --ignore-scripts --no-audit --no-fund");
+make(
+  "node_modules/.installed",
+  ["package-lock.json"],
+  "ci --include=dev --ignore-scripts --no-audit --no-fund",
+);
 make(
   "dist/.built",
   ["package-lock.json", "tsconfig.json", "tsconfig.build.json", "scripts/bundle.mjs", ...sources],

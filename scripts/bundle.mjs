@@ -6,7 +6,7 @@ import { build } from "esbuild";
 await build({
   // The worker is one file without imports, so that any bundler can take it as it is.
   entryPoints: [
-    { in: "src/browser/worker.ts", out: "worker" },
+    { in: "src/apps/browser/worker.ts", out: "worker" },
     { in: "web/page.ts", out: "page" },
     { in: "web/page.css", out: "page" },
     { in: "web/index.html", out: "index" },

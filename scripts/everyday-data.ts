@@ -2,13 +2,13 @@
 // DATA holds the open corpora. No sentence of a TEST_FILE, which is JSON Lines of any shape, is trained on.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readCorpus } from "../src/data/read.js";
-import { altersDirection } from "../src/paraphrase/checks/direction.js";
-import { altersNegation, altersPersons, altersQuantities } from "../src/paraphrase/checks/facts.js";
-import { contentShift, padsSource } from "../src/paraphrase/checks/wording.js";
-import { jsonLines, linesOf, readText, writeSafely } from "../src/system/files.js";
-import { packagePath } from "../src/system/paths.js";
-import { Random } from "../src/tensor/random.js";
+import { Random } from "../src/backend/random.js";
+import { readCorpus } from "../src/datasets/read.js";
+import { jsonLines, linesOf, readText, writeSafely } from "../src/io/files.js";
+import { packagePath } from "../src/io/paths.js";
+import { altersDirection } from "../src/scoring/rules/direction.js";
+import { altersNegation, altersPersons, altersQuantities } from "../src/scoring/rules/facts.js";
+import { contentShift, padsSource } from "../src/scoring/rules/wording.js";
 import { changeBetween } from "../src/text/change.js";
 import { joinTokens, plainForm, plainWords } from "../src/text/words.js";
 import { Spoiler } from "./negatives.js";
@@ -20,7 +20,8 @@ interface Written {
   negative?: string;
 }
 /** A model's candidates, model-labelled, for a source of our own or for a line of CLINC150's training set. */
-type Verdicts = Record<"same" | "different", string[]> & ({ source: string } | { clinc150: number });
+type Verdicts = Record<"same" | "different", string[]> &
+  ({ source: string } | { clinc150: number });
 type Row = { source: string; target: string; label?: 0 | 1 };
 
 const HELD_OUT_GROUPS = 200;
@@ -28,7 +29,10 @@ const HELD_OUT_PAWS = 400;
 const HELD_OUT_VERDICTS = 100;
 /** The most pairs from each open corpus. Their sentences are short and alike, and must not outweigh the rest. */
 const QUOTAS = { tatoeba: 18_000, clinc150: 4000, coco: 500, paws: 1000 };
-const NAMES = "Amir Bea Carlos Dana Emeka Farah Goran Hana Ivan Jun Kofi Lena Mateo Nadia Omar Priya".split(" ");
+const NAMES =
+  "Amir Bea Carlos Dana Emeka Farah Goran Hana Ivan Jun Kofi Lena Mateo Nadia Omar Priya".split(
+    " ",
+  );
 
 const [data, out, ...testFiles] = process.argv.slice(2);
 if (!out) throw new Error("Usage: tsx scripts/everyday-data.ts DATA OUT [TEST_FILE...]");
@@ -39,17 +43,26 @@ async function rowsOf<Shape>(paths: string[]): Promise<Shape[]> {
 }
 
 const tested = new Set(
-  (await rowsOf<object>(testFiles)).flatMap((row) => Object.values(row).flat().map(String).map(plainForm)),
+  (await rowsOf<object>(testFiles)).flatMap((row) =>
+    Object.values(row).flat().map(String).map(plainForm),
+  ),
 );
-const untested = (sentences: string[]): boolean => !sentences.some((sentence) => tested.has(plainForm(sentence)));
+const untested = (sentences: string[]): boolean =>
+  !sentences.some((sentence) => tested.has(plainForm(sentence)));
 
 function rewords([first, second]: string[], leastChange: number): boolean {
-  return changeBetween(first, second) >= leastChange && !padsSource(first, second) && !padsSource(second, first);
+  return (
+    changeBetween(first, second) >= leastChange &&
+    !padsSource(first, second) &&
+    !padsSource(second, first)
+  );
 }
 
 /** The open corpora were paired by programs, and some of their pairs shift the meaning. */
 function isSound([first, second]: string[]): boolean {
-  return ![altersNegation, altersQuantities, altersPersons, altersDirection].some((alters) => alters(first, second));
+  return ![altersNegation, altersQuantities, altersPersons, altersDirection].some((alters) =>
+    alters(first, second),
+  );
 }
 
 function renamed(pair: string[]): string[] {
@@ -62,13 +75,16 @@ const groups = await rowsOf<Written>(readdirSync(folder).map((file) => join(fold
 const written = random.shuffled(groups.filter(({ sentences }) => untested(sentences)));
 const open = Object.entries(await openPairs(data, random)).flatMap(([name, all]) => {
   const usable = all.filter(
-    (pair) => plainWords(pair[0]).length >= 5 && untested(pair) && rewords(pair, 0.3) && isSound(pair),
+    (pair) =>
+      plainWords(pair[0]).length >= 5 && untested(pair) && rewords(pair, 0.3) && isSound(pair),
   );
   const taken = random.shuffled(usable).slice(0, QUOTAS[name as keyof typeof QUOTAS]);
   console.error(`${name}: ${taken.length} pairs`);
   return taken.map(renamed).map(([source, target]): Row => ({ source, target }));
 });
-const paws = (await readCorpus(join(data, "paws", "train.jsonl.gz"), console.error, { labelled: true }))
+const paws = (
+  await readCorpus(join(data, "paws", "train.jsonl.gz"), console.error, { labelled: true })
+)
   .filter(({ sentences }) => untested(sentences))
   .map(({ sentences, different }): Row => {
     const [source, target] = sentences.map((sentence) => joinTokens(sentence.split(" ")));
@@ -76,8 +92,12 @@ const paws = (await readCorpus(join(data, "paws", "train.jsonl.gz"), console.err
   });
 
 function pairsIn({ sentences }: Written): Row[] {
-  const pairs = sentences.flatMap((first, index) => sentences.slice(index + 1).map((second) => [first, second]));
-  return pairs.filter((pair) => rewords(pair, 0.25)).map(([source, target]) => ({ source, target }));
+  const pairs = sentences.flatMap((first, index) =>
+    sentences.slice(index + 1).map((second) => [first, second]),
+  );
+  return pairs
+    .filter((pair) => rewords(pair, 0.25))
+    .map(([source, target]) => ({ source, target }));
 }
 
 const spoiler = new Spoiler(
@@ -119,29 +139,40 @@ function isCareful({ source, target }: Row): boolean {
   return Math.max(lost, added) <= Math.max(1, 0.4 * total) && Math.abs(lost - added) <= 1;
 }
 
-const later = (await rowsOf<Written>([packagePath("data/second-stage.jsonl")])).filter(({ sentences }) =>
-  untested(sentences),
+const later = (await rowsOf<Written>([packagePath("data/second-stage.jsonl")])).filter(
+  ({ sentences }) => untested(sentences),
 );
 const requests = await rowsOf<{ text: string }>([join(data, "clinc150", "train.jsonl.gz")]);
 const verdicts = random
   .shuffled(await rowsOf<Verdicts>([packagePath("data/verdicts.jsonl")]))
-  .map((row) => ({ ...row, source: "source" in row ? row.source : requests[row.clinc150 - 1].text }))
+  .map((row) => ({
+    ...row,
+    source: "source" in row ? row.source : requests[row.clinc150 - 1].text,
+  }))
   .filter(({ source, same, different }) => untested([source, ...same, ...different]))
   .map(({ source, same, different }): Row[] =>
-    [...same, ...different].map((target, index) => ({ source, target, label: index < same.length ? 1 : 0 })),
+    [...same, ...different].map((target, index) => ({
+      source,
+      target,
+      label: index < same.length ? 1 : 0,
+    })),
   );
 const [heldVerdicts, learnedVerdicts] = [
   verdicts.slice(0, HELD_OUT_VERDICTS).flat(),
   verdicts.slice(HELD_OUT_VERDICTS).flat(),
 ];
 const twice = (rows: Row[]): Row[] => [...rows, ...rows];
-const valid = held.flatMap(({ sentences: [source, ...others] }) => others.map((target) => ({ source, target })));
+const valid = held.flatMap(({ sentences: [source, ...others] }) =>
+  others.map((target) => ({ source, target })),
+);
 const sets: Record<string, Row[]> = {
   train: [...learned.flatMap(pairsIn), ...open],
   valid,
   "second-train": [
     ...[...learned.flatMap(pairsIn), ...twice(later.flatMap(pairsIn))].filter(isCareful),
-    ...learnedVerdicts.filter(({ source, target, label }) => label === 1 && rewords([source, target], 0.25)),
+    ...learnedVerdicts.filter(
+      ({ source, target, label }) => label === 1 && rewords([source, target], 0.25),
+    ),
     ...random.shuffled(open.filter(isCareful)).slice(0, 2500),
   ],
   "second-valid": valid.filter(isCareful),
@@ -150,7 +181,11 @@ const sets: Record<string, Row[]> = {
     ...twice(learnedVerdicts),
     ...twice(sortedPaws.slice(HELD_OUT_PAWS)),
   ],
-  "judge-valid": [...held.flatMap(labelledIn), ...heldVerdicts, ...sortedPaws.slice(0, HELD_OUT_PAWS)],
+  "judge-valid": [
+    ...held.flatMap(labelledIn),
+    ...heldVerdicts,
+    ...sortedPaws.slice(0, HELD_OUT_PAWS),
+  ],
 };
 console.error(
   `model-written: ${written.length} groups, and ${groups.length - written.length} left out as test sentences`,

@@ -1,15 +1,15 @@
 // Spoils a sentence by rule, so that a judge meets pairs that share most of their words and not their meaning.
 import { stemmer } from "stemmer";
-import { CONTRASTS } from "../src/paraphrase/checks/direction.js";
-import type { Random } from "../src/tensor/random.js";
-import { FORM_WORDS } from "../src/text/english.js";
+import type { Random } from "../src/backend/random.js";
+import { CONTRASTS } from "../src/scoring/rules/direction.js";
+import { FUNCTION_WORDS } from "../src/text/english.js";
 import { findSpans, replaceSpans, type Span } from "../src/text/spans.js";
 import { plainForm } from "../src/text/words.js";
 
 /** The lower-case content words of a sentence. */
 function wordsOf(sentence: string): Span[] {
   return [...sentence.matchAll(/(?<![\p{L}'’-])\p{Ll}{3,}(?![\p{L}'’-])/gu)]
-    .filter(([word]) => !FORM_WORDS.has(word))
+    .filter(([word]) => !FUNCTION_WORDS.has(word))
     .map(({ 0: text, index }) => ({ start: index, end: index + text.length, text, kind: "name" }));
 }
 
@@ -51,7 +51,8 @@ export class Spoiler {
   }
 
   private negate(sentence: string): string | undefined {
-    const negation = /\b(?:(is|are|was|were|do|does|did|has|have|could|should|would)n't|(\w+) (?:not|never))\b/i;
+    const negation =
+      /\b(?:(is|are|was|were|do|does|did|has|have|could|should|would)n't|(\w+) (?:not|never))\b/i;
     if (negation.test(sentence)) return sentence.replace(negation, "$1$2");
     // A negative question often asks what the plain one does.
     return sentence.endsWith("?")
@@ -61,16 +62,22 @@ export class Spoiler {
 
   private oppose(sentence: string): string | undefined {
     const options = wordsOf(sentence).flatMap((word) =>
-      CONTRASTS.filter((poles) => poles.flat().includes(word.text)).map((poles) => ({ word, poles })),
+      CONTRASTS.filter((poles) => poles.flat().includes(word.text)).map((poles) => ({
+        word,
+        poles,
+      })),
     );
     const choice = this.pick(options);
-    const other = choice && this.pick(choice.poles.filter((pole) => !pole.includes(choice.word.text)));
+    const other =
+      choice && this.pick(choice.poles.filter((pole) => !pole.includes(choice.word.text)));
     return other && replaceSpans(sentence, [choice.word], () => other[0]);
   }
 
   private swap(sentence: string): string | undefined {
     const names = findSpans(sentence, { english: true }).filter(({ kind }) => kind === "name");
-    const nouns = wordsOf(sentence).filter((word) => /^(the|my|a|our|your) /.test(slotOf(sentence, word)));
+    const nouns = wordsOf(sentence).filter((word) =>
+      /^(the|my|a|our|your) /.test(slotOf(sentence, word)),
+    );
     const [first, second] = this.random
       .shuffled(names.length >= 2 ? names : nouns)
       .slice(0, 2)
@@ -83,20 +90,26 @@ export class Spoiler {
   private rename(sentence: string): string | undefined {
     const span = this.pick(findSpans(sentence, { english: true }));
     const other = this.pick(this.spans);
-    return span && other?.kind === span.kind ? replaceSpans(sentence, [span], () => other.text) : undefined;
+    return span && other?.kind === span.kind
+      ? replaceSpans(sentence, [span], () => other.text)
+      : undefined;
   }
 
   private replace(sentence: string): string | undefined {
     const word = this.pick(wordsOf(sentence));
     const other = word && this.pick(this.fillers.get(slotOf(sentence, word)));
-    return other && stemmer(other) !== stemmer(word.text) ? replaceSpans(sentence, [word], () => other) : undefined;
+    return other && stemmer(other) !== stemmer(word.text)
+      ? replaceSpans(sentence, [word], () => other)
+      : undefined;
   }
 
   private drop(sentence: string): string | undefined {
     const tails = sentence.matchAll(
       /,? (?:and|but|because|when|if|after|before|while|until|without|from|with|in|at|for) /g,
     );
-    const tail = this.pick([...tails].filter(({ index }) => index > 15 && wordsOf(sentence.slice(index)).length > 0));
+    const tail = this.pick(
+      [...tails].filter(({ index }) => index > 15 && wordsOf(sentence.slice(index)).length > 0),
+    );
     return tail && sentence.slice(0, tail.index) + (/[.?!]$/.exec(sentence)?.[0] ?? "");
   }
 }

@@ -1,12 +1,13 @@
 // Refills the tables of docs/results.md, and draws its plot, from tables/ and results/: npx tsx scripts/results.ts
 // A table stands between <!-- table FILE FOLDER --> and <!-- end -->.
+
 import { existsSync } from "node:fs";
 import * as Plot from "@observablehq/plot";
-import { mean } from "../src/metrics/scores.js";
-import { figure } from "../src/report/page.js";
-import { readText, writeSafely } from "../src/system/files.js";
-import { packagePath } from "../src/system/paths.js";
-import { type Row, readTable, resultFile } from "../src/table/file.js";
+import { type Row, readTable, resultFile } from "../src/eval/tables/file.js";
+import { readText, writeSafely } from "../src/io/files.js";
+import { figure } from "../src/io/html.js";
+import { packagePath } from "../src/io/paths.js";
+import { mean } from "../src/numbers.js";
 
 type Figures = Record<string, number>;
 interface Line {
@@ -30,19 +31,26 @@ async function lineOf(row: Row, folder: string, withPublished: boolean): Promise
   for (let seed = 0; existsSync(packagePath("results", folder, resultFile(row, seed))); seed++)
     results.push(JSON.parse(await readText(packagePath("results", folder, resultFile(row, seed)))));
   const published = { ...(withPublished && row.published) };
-  if ("bleu4" in published && "bleuOri" in published) published.ibleu = 0.8 * published.bleu4 - 0.2 * published.bleuOri;
+  if ("bleu4" in published && "bleuOri" in published)
+    published.ibleu = 0.8 * published.bleu4 - 0.2 * published.bleuOri;
   return { name: row.name, results, published };
 }
 
-async function linesOf(file: string, folder: string): Promise<{ columns: string[]; lines: Line[] }> {
+async function linesOf(
+  file: string,
+  folder: string,
+): Promise<{ columns: string[]; lines: Line[] }> {
   const { rows, tests, columns } = await readTable(packagePath("tables", file));
   return {
     columns,
-    lines: await Promise.all(rows.map((row) => lineOf(row, folder, Object.keys(tests)[0] === folder))),
+    lines: await Promise.all(
+      rows.map((row) => lineOf(row, folder, Object.keys(tests)[0] === folder)),
+    ),
   };
 }
 
-const ours = ({ results }: Line, column: string): number => mean(results.map(({ scores }) => scores[column]));
+const ours = ({ results }: Line, column: string): number =>
+  mean(results.map(({ scores }) => scores[column]));
 
 function cell(line: Line, column: string, index: number): string {
   const { results, published } = line;
@@ -59,7 +67,10 @@ async function markdown(file: string, folder: string): Promise<string> {
   const rows = [
     ["System", ...columns.map((column) => TITLES[column] ?? `\`${column}\``)],
     ["---", ...columns.map(() => "--:")],
-    ...lines.map((line) => [`\`${line.name}\``, ...columns.map((column, index) => cell(line, column, index))]),
+    ...lines.map((line) => [
+      `\`${line.name}\``,
+      ...columns.map((column, index) => cell(line, column, index)),
+    ]),
   ];
   return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
@@ -73,10 +84,14 @@ async function plot(lines: Line[]): Promise<string> {
     ])
     .filter(({ x, y }) => x > 10 && x < 100 && y > 0);
   const arrows = all.flatMap((from) =>
-    all.filter(({ name, fill }) => name === `${from.name}-search` && fill === from.fill).map((to) => ({ from, to })),
+    all
+      .filter(({ name, fill }) => name === `${from.name}-search` && fill === from.fill)
+      .map((to) => ({ from, to })),
   );
   const points = all.filter((point) => !arrows.some(({ to }) => to === point));
-  const [below, above] = [true, false].map((side) => points.filter(({ name }) => name.endsWith("-search") === side));
+  const [below, above] = [true, false].map((side) =>
+    points.filter(({ name }) => name.endsWith("-search") === side),
+  );
   const drawn = await figure({
     width: 860,
     height: 520,
@@ -104,9 +119,14 @@ async function plot(lines: Line[]): Promise<string> {
 
 const path = packagePath("docs/results.md");
 let page = await readText(path);
-for (const [whole, opening, file, folder] of page.matchAll(/(<!-- table (\S+) (\S+) -->).*?<!-- end -->/gs))
+for (const [whole, opening, file, folder] of page.matchAll(
+  /(<!-- table (\S+) (\S+) -->).*?<!-- end -->/gs,
+))
   page = page.replace(whole, `${opening}\n${await markdown(file, folder)}\n<!-- end -->`);
 await writeSafely(path, page);
-const [compared, best] = [await linesOf("quora.yaml", "quora-table"), await linesOf("best.yaml", "quora")];
+const [compared, best] = [
+  await linesOf("quora.yaml", "quora-table"),
+  await linesOf("best.yaml", "quora"),
+];
 const plotted = [...compared.lines, ...best.lines.map((line) => ({ ...line, published: {} }))];
 await writeSafely(packagePath("docs/quora.svg"), await plot(plotted));

@@ -5,6 +5,9 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** Receives notices, a line each. */
+export type Notify = (message: string) => void;
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,2 +1,2 @@
-export { type LoadOptions, Paraphraser } from "./paraphrase/node.js";
+export { type LoadOptions, Paraphraser } from "./apps/node.js";
 export * from "./paraphrase/public.js";

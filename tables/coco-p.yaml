@@ -26,7 +26,12 @@ rows:
     valid: close-valid
     published: { bleu1: 43.2, rougeL: 38.7 }
   - { name: copy-on-coco-p, baseline: copy, test: close-test }
-  - { name: coco-on-coco-p, recipe: tcvae, test: close-test, published: { bleu1: 45.6, rougeL: 43.1 } }
+  - {
+      name: coco-on-coco-p,
+      recipe: tcvae,
+      test: close-test,
+      published: { bleu1: 45.6, rougeL: 43.1 },
+    }
   - name: coco-p-on-coco-p
     recipe: tcvae
     train: close-train

@@ -94,7 +94,16 @@ rows:
   - name: lbow
     recipe: lbow
     set: { model.bagSize: 30 }
-    published: { bleu1: 72.60, bleu2: 51.14, bleu3: 35.66, bleu4: 25.27, rouge1: 42.08, rouge2: 16.13, rougeL: 38.16 }
+    published:
+      {
+        bleu1: 72.60,
+        bleu2: 51.14,
+        bleu3: 35.66,
+        bleu4: 25.27,
+        rouge1: 42.08,
+        rouge2: 16.13,
+        rougeL: 38.16,
+      }
   - { name: vae-svg-eq, recipe: vae-svg-eq }
   - name: vae-svg-eq-search
     recipe: vae-svg-eq

@@ -24,7 +24,16 @@ rows:
   - name: random
     baseline: random
     published:
-      { bleu1: 17.69, bleu2: 4.96, bleu3: 2.40, bleu4: 1.13, rouge1: 18.09, rouge2: 1.50, rougeL: 17.73, bertCs: 31.70 }
+      {
+        bleu1: 17.69,
+        bleu2: 4.96,
+        bleu3: 2.40,
+        bleu4: 1.13,
+        rouge1: 18.09,
+        rouge2: 1.50,
+        rougeL: 17.73,
+        bertCs: 31.70,
+      }
   - { name: lookup, baseline: lookup }
   - name: seq2seq
     recipe: seq2seq
@@ -56,7 +65,16 @@ rows:
       }
   - name: lbow
     recipe: lbow
-    published: { bleu1: 55.79, bleu2: 42.03, bleu3: 32.71, bleu4: 26.17, rouge1: 58.79, rouge2: 34.57, rougeL: 56.43 }
+    published:
+      {
+        bleu1: 55.79,
+        bleu2: 42.03,
+        bleu3: 32.71,
+        bleu4: 26.17,
+        rouge1: 58.79,
+        rouge2: 34.57,
+        rougeL: 56.43,
+      }
   - name: beta-vae
     recipe: beta-vae
     published:

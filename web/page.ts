@@ -1,4 +1,8 @@
-import { type LoadProgress, type ParaphraseOptions, WorkerParaphraser } from "../src/browser/client.js";
+import {
+  type LoadProgress,
+  type ParaphraseOptions,
+  WorkerParaphraser,
+} from "../src/apps/browser/client.js";
 import { messageOf } from "../src/errors.js";
 import { byId } from "./dom.js";
 import { resultItem } from "./result.js";
@@ -45,14 +49,19 @@ function start(paraphraser: WorkerParaphraser): void {
     results.ariaBusy = "true";
     say("Working…");
     try {
-      const { source, paraphrases, shortfall, warnings } = await paraphraser.paraphrase(text.value, {
-        count,
-        change,
-        seed,
-        keep: words.keep,
-        signal,
-      });
-      results.replaceChildren(...paraphrases.map((paraphrase) => resultItem(source, paraphrase, say)));
+      const { source, paraphrases, shortfall, warnings } = await paraphraser.paraphrase(
+        text.value,
+        {
+          count,
+          change,
+          seed,
+          keep: words.keep,
+          signal,
+        },
+      );
+      results.replaceChildren(
+        ...paraphrases.map((paraphrase) => resultItem(source, paraphrase, say)),
+      );
       const notices = [shortfall ?? [], warnings].flat().map(({ message }) => message);
       say(notices.join(" ") || `Found ${paraphrases.length}. Changed words are marked.`);
     } catch (error) {
@@ -71,6 +80,10 @@ function start(paraphraser: WorkerParaphraser): void {
   say("Ready.");
 }
 
-WorkerParaphraser.load("model", { worker: "worker.js", wasm: "runtime.wasm", onProgress: showProgress })
+WorkerParaphraser.load("model", {
+  worker: "worker.js",
+  wasm: "runtime.wasm",
+  onProgress: showProgress,
+})
   .then(start, (error) => say(`The model did not load. ${messageOf(error)}`))
   .finally(() => progress.remove());

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Paraphrase } from "../src/browser/client.js";
+import type { Paraphrase } from "../src/apps/browser/client.js";
 import { element } from "./dom.js";
 
 const percent = new Intl.NumberFormat("en", { style: "percent" }).format;
@@ -17,7 +17,8 @@ function highlighted(source: string, text: string): (Node | string)[] {
     .filter(({ removed }) => !removed)
     .flatMap((run) => run.value.map(() => run.added));
   return text.split(WORD).map((piece, place) => {
-    const changed = place % 2 === 1 ? added[(place - 1) / 2] : added[place / 2 - 1] && added[place / 2];
+    const changed =
+      place % 2 === 1 ? added[(place - 1) / 2] : added[place / 2 - 1] && added[place / 2];
     return changed ? element("mark", {}, piece) : piece;
   });
 }
@@ -28,7 +29,10 @@ export function resultItem(
   say: (message: string) => void,
 ): HTMLElement {
   const sentence = element("p", {}, ...highlighted(source, text));
-  const scores = [...(meaning === null ? [] : [`same meaning ${percent(meaning)}`]), `changed ${percent(change)}`];
+  const scores = [
+    ...(meaning === null ? [] : [`same meaning ${percent(meaning)}`]),
+    `changed ${percent(change)}`,
+  ];
   const copy = async (): Promise<void> => {
     try {
       await navigator.clipboard.writeText(text);

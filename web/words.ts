@@ -29,9 +29,15 @@ export class FrozenWords {
   }
 
   show(text: string): void {
-    this.words = [...segmenter.segment(text)].filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+    this.words = [...segmenter.segment(text)]
+      .filter(({ isWordLike }) => isWordLike)
+      .map(({ segment }) => segment);
     const buttonOf = (word: string, index: number): HTMLElement =>
-      element("button", { type: "button", tabIndex: index === 0 ? 0 : -1, onclick: () => this.toggle(word) }, word);
+      element(
+        "button",
+        { type: "button", tabIndex: index === 0 ? 0 : -1, onclick: () => this.toggle(word) },
+        word,
+      );
     this.container.replaceChildren(...this.words.map(buttonOf));
     this.mark();
   }

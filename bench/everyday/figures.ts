@@ -1,8 +1,9 @@
 // What is measured of a system's results for a set of inputs.
-import { score } from "../../src/metrics/index.js";
-import { mean } from "../../src/metrics/scores.js";
-import { altersSpans, inventsSpans } from "../../src/paraphrase/checks/spans.js";
-import { padsSource } from "../../src/paraphrase/checks/wording.js";
+
+import { score } from "../../src/eval/metrics/index.js";
+import { mean } from "../../src/numbers.js";
+import { padsSource } from "../../src/scoring/rules/wording.js";
+import { altersSpans, inventsSpans } from "../../src/scoring/spans.js";
 import { unsharedPairs } from "../../src/text/change.js";
 import { findSpans } from "../../src/text/spans.js";
 import { plainForm, withApostrophes } from "../../src/text/words.js";
@@ -26,12 +27,16 @@ interface Verdict {
 /** Without results that are empty, or equal the source or each other. */
 function distinctTexts({ source, texts }: Answer): string[] {
   const forms = texts.map(plainForm);
-  return texts.filter((_, at) => !["", plainForm(source), ...forms.slice(0, at)].includes(forms[at]));
+  return texts.filter(
+    (_, at) => !["", plainForm(source), ...forms.slice(0, at)].includes(forms[at]),
+  );
 }
 
 /** Asks the judges about every result at once, as they are slow to load. */
 export function verdictsOn(answers: Answer[]): Map<string, Verdict> {
-  const pairs = answers.flatMap((answer) => distinctTexts(answer).map((text) => [answer.source, text]));
+  const pairs = answers.flatMap((answer) =>
+    distinctTexts(answer).map((text) => [answer.source, text]),
+  );
   const verdicts = python<Verdict[]>("bench/everyday/judges.py", jsonFile(pairs));
   return new Map(pairs.map((pair, index) => [JSON.stringify(pair), verdicts[index]]));
 }
@@ -56,7 +61,10 @@ export function leadOf(answers: Answer[], verdicts: Map<string, Verdict>): Recor
   };
 }
 
-export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Record<string, number> {
+export function figuresOf(
+  answers: Answer[],
+  verdicts: Map<string, Verdict>,
+): Record<string, number> {
   const results = answers.flatMap((answer) =>
     distinctTexts(answer).map((text) => ({
       source: withApostrophes(answer.source),
@@ -66,7 +74,8 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
   );
   const having = (least: number): number =>
     mean(answers.map((answer) => Number(distinctTexts(answer).length >= least)));
-  const count = (test: (result: (typeof results)[number]) => boolean): number => results.filter(test).length;
+  const count = (test: (result: (typeof results)[number]) => boolean): number =>
+    results.filter(test).length;
   const rows = results.map(({ source, text }) => ({ source, output: text, references: [source] }));
   return {
     inputs: answers.length,
@@ -82,7 +91,8 @@ export function figuresOf(answers: Answer[], verdicts: Map<string, Verdict>): Re
     lossRise: mean(results.map(({ lossRise }) => lossRise)),
     spanFaults: count(
       ({ source, text }) =>
-        altersSpans(source, findSpans(source, { english: true }), text) || inventsSpans(source, text, true),
+        altersSpans(source, findSpans(source, { english: true }), text) ||
+        inventsSpans(source, text, true),
     ),
   };
 }

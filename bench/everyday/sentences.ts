@@ -1,8 +1,8 @@
 // The inputs on which the bundled model is measured, and others of the same kinds on which it may be tuned.
 import { join } from "node:path";
-import { linesOf, readText } from "../../src/system/files.js";
-import { packagePath } from "../../src/system/paths.js";
-import { Random } from "../../src/tensor/random.js";
+import { Random } from "../../src/backend/random.js";
+import { linesOf, readText } from "../../src/io/files.js";
+import { packagePath } from "../../src/io/paths.js";
 import { plainWords } from "../../src/text/words.js";
 import { rowsIn } from "../measure.js";
 
@@ -33,7 +33,10 @@ export async function inputsOf(data: string, split: Split): Promise<Inputs> {
     );
   const own = split === "test";
   return {
-    short: await drawn([...["banking77", "snips", "clinc150"].map(intents), half("stsb/dev.jsonl.gz")], false),
+    short: await drawn(
+      [...["banking77", "snips", "clinc150"].map(intents), half("stsb/dev.jsonl.gz")],
+      false,
+    ),
     long: await drawn([half("mrpc/train.jsonl.gz"), half("asset/valid.jsonl.gz")], true),
     queries: own ? linesOf(await readText(packagePath("bench/everyday/queries.txt"))) : [],
     prompts: own ? await textsIn(packagePath("bench/everyday/prompts.jsonl")) : [],

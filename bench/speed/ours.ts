@@ -2,12 +2,12 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Candidate } from "../../src/decode/generator.js";
-import { loadRuntime } from "../../src/engines/onnx/node-runtime.js";
-import type { OnnxRuntime } from "../../src/engines/onnx/runner.js";
-import { readModel } from "../../src/store/folder.js";
-import { openOnOnnx } from "../../src/store/open.js";
-import { readText } from "../../src/system/files.js";
+import { loadRuntime } from "../../src/backend/onnx/node-runtime.js";
+import type { OnnxRuntime } from "../../src/backend/onnx/runner.js";
+import type { Generation } from "../../src/generation/text-generator.js";
+import { readText } from "../../src/io/files.js";
+import { readModel } from "../../src/io/folder.js";
+import { openOnOnnx } from "../../src/io/open.js";
 import { peakMegabytesIn } from "../measure.js";
 import type { Done, Job } from "./job.js";
 
@@ -22,13 +22,18 @@ function profiled({ kind, api }: OnnxRuntime): OnnxRuntime {
       enableProfiling: true,
       profileFilePrefix: join(profiles, String(sessions++)),
     });
-  return { kind, api: { ...api, InferenceSession: { create } as OnnxRuntime["api"]["InferenceSession"] } };
+  return {
+    kind,
+    api: { ...api, InferenceSession: { create } as OnnxRuntime["api"]["InferenceSession"] },
+  };
 }
 
 async function operatorShares(seconds: number): Promise<Record<string, number>> {
   const shares: Record<string, number> = {};
   for (const file of readdirSync(profiles)) {
-    const events: { dur: number; args?: { op_name?: string } }[] = JSON.parse(await readText(join(profiles, file)));
+    const events: { dur: number; args?: { op_name?: string } }[] = JSON.parse(
+      await readText(join(profiles, file)),
+    );
     for (const { dur, args } of events)
       if (args?.op_name) shares[args.op_name] = (shares[args.op_name] ?? 0) + dur / 1e6 / seconds;
   }
@@ -42,14 +47,21 @@ async function open() {
 }
 
 const { generator, dispose } = await open();
-const search = { seed: 0, decoder: job.samples > 0 ? "sample" : "greedy", beam: 1, cutoff: 0 } as const;
-const write = (texts: string[]): Promise<Candidate[][][]> => generator.draw(texts, job.samples || 1, search);
+const search = {
+  seed: 0,
+  decoder: job.samples > 0 ? "sample" : "greedy",
+  beam: 1,
+  cutoff: 0,
+} as const;
+const write = (texts: string[]): Promise<Generation[][][]> =>
+  generator.draw(texts, job.samples || 1, search);
 
 await write(job.texts.slice(0, 1));
 if (process.send?.("ready")) await once(process, "message");
 const start = performance.now();
 const found = [];
-for (const batch of job.oneAtATime ? job.texts.map((text) => [text]) : [job.texts]) found.push(...(await write(batch)));
+for (const batch of job.oneAtATime ? job.texts.map((text) => [text]) : [job.texts])
+  found.push(...(await write(batch)));
 const seconds = (performance.now() - start) / 1000;
 await dispose();
 const done: Done = {

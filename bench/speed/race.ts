@@ -10,7 +10,13 @@ export interface Race {
   /** The peer's time over ours, round by round. */
   lead: Spread;
   /** `tokens` are those of all rounds. */
-  systems: { system: System; version?: string; seconds: Spread; tokens: number; peakMegabytes: number }[];
+  systems: {
+    system: System;
+    version?: string;
+    seconds: Spread;
+    tokens: number;
+    peakMegabytes: number;
+  }[];
 }
 
 function spread(values: number[]): Spread {
@@ -22,12 +28,15 @@ export function race(ours: System, peer: System, tasks: Task[]): Race {
   const rounds = tasks.map((task, round) =>
     [ours, peer].map((system) => {
       const done = ask(system, task);
-      console.error(`Round ${round + 1}, ${system}: ${done.tokens} tokens in ${done.seconds.toFixed(1)} s`);
+      console.error(
+        `Round ${round + 1}, ${system}: ${done.tokens} tokens in ${done.seconds.toFixed(1)} s`,
+      );
       return done;
     }),
   );
   const systems = [ours, peer].map((system, index) => {
-    const own = (figure: (done: Done) => number): number[] => rounds.map((round) => figure(round[index]));
+    const own = (figure: (done: Done) => number): number[] =>
+      rounds.map((round) => figure(round[index]));
     return {
       system,
       version: rounds[0][index].version,

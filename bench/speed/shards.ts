@@ -2,8 +2,8 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
-import { readText } from "../../src/system/files.js";
-import { packagePath } from "../../src/system/paths.js";
+import { readText } from "../../src/io/files.js";
+import { packagePath } from "../../src/io/paths.js";
 import { jsonFile } from "../measure.js";
 import type { Done, Job } from "./job.js";
 

@@ -3,15 +3,16 @@ import { execFileSync } from "node:child_process";
 import { existsSync, renameSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { cachePath } from "../../src/system/paths.js";
-import { exportModel, train } from "../../src/train/index.js";
+import { exportModel, train } from "../../src/apps/train.js";
+import { cachePath } from "../../src/io/paths.js";
 import { jsonFile, python, scratch, typescript } from "../measure.js";
 import type { Done, Job } from "./job.js";
 
 export const MODEL = "google/flan-t5-small";
 const PACKAGES = ["torch==2.13.0", "transformers", "ctranslate2", "sentencepiece"];
 
-export type System = `otherwords${"" | "-shards"}` | `ctranslate2${"" | "-workers" | "-one-thread"}` | "transformers";
+export type System =
+  `otherwords${"" | "-shards"}` | `ctranslate2${"" | "-workers" | "-one-thread"}` | "transformers";
 export type Task = Omit<Job, "threads" | "model">;
 
 const run = (command: string, ...parameters: string[]): unknown =>
@@ -19,7 +20,9 @@ const run = (command: string, ...parameters: string[]): unknown =>
 
 function installedPython(): string {
   const folder = cachePath("bench", "peers");
-  console.error(`Installing ${PACKAGES.join(", ")} into ${folder}. PYTHON names a Python that has them already.`);
+  console.error(
+    `Installing ${PACKAGES.join(", ")} into ${folder}. PYTHON names a Python that has them already.`,
+  );
   run("python3", "-m", "venv", folder);
   run(join(folder, "bin", "pip"), "install", "--quiet", ...PACKAGES);
   return join(folder, "bin", "python");
@@ -27,8 +30,23 @@ function installedPython(): string {
 
 function convertForCtranslate2(out: string): void {
   const partial = `${out}.partial`;
-  const flags = ["--model", MODEL, "--quantization", "int8", "--copy_files", "tokenizer.json", "--force"];
-  run(process.env.PYTHON as string, "-m", "ctranslate2.converters.transformers", ...flags, "--output_dir", partial);
+  const flags = [
+    "--model",
+    MODEL,
+    "--quantization",
+    "int8",
+    "--copy_files",
+    "tokenizer.json",
+    "--force",
+  ];
+  run(
+    process.env.PYTHON as string,
+    "-m",
+    "ctranslate2.converters.transformers",
+    ...flags,
+    "--output_dir",
+    partial,
+  );
   renameSync(partial, out);
 }
 
@@ -46,11 +64,21 @@ async function convertForUs(out: string): Promise<void> {
     language: "en",
     longestInput: 512,
   };
-  await train({ recipe: "scsved-t5", train: [data], valid: data, out: folder, set, notify: console.error });
+  await train({
+    recipe: "scsved-t5",
+    train: [data],
+    valid: data,
+    out: folder,
+    set,
+    notify: console.error,
+  });
   await exportModel(folder, out, { int8: true });
 }
 
-export const FOLDERS = { ours: cachePath("bench", "otherwords"), ctranslate2: cachePath("bench", "ctranslate2") };
+export const FOLDERS = {
+  ours: cachePath("bench", "otherwords"),
+  ctranslate2: cachePath("bench", "ctranslate2"),
+};
 
 export async function prepareSystems(): Promise<void> {
   process.env.PYTHON ??= installedPython();
@@ -63,5 +91,9 @@ export function ask(system: System, task: Task, ...more: string[]): Done {
   const job = (model: string): string => jsonFile({ ...task, model, threads });
   if (system === "otherwords") return typescript("bench/speed/ours.ts", job(FOLDERS.ours), ...more);
   if (system === "otherwords-shards") return typescript("bench/speed/shards.ts", job(FOLDERS.ours));
-  return python("bench/speed/peer.py", system, job(system === "transformers" ? MODEL : FOLDERS.ctranslate2));
+  return python(
+    "bench/speed/peer.py",
+    system,
+    job(system === "transformers" ? MODEL : FOLDERS.ctranslate2),
+  );
 }

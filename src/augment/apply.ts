@@ -1,11 +1,11 @@
-import { type ReadOptions, rewordsInPlace } from "../formats/document.js";
-import { faultAt } from "../formats/lines.js";
-import { openDocument } from "../formats/open.js";
-import { readAccepted } from "../formats/review.js";
-import { checkDistinct, writeSafely } from "../system/files.js";
+import { checkDistinct, writeSafely } from "../io/files.js";
+import { faultAt } from "../io/lines.js";
 import { plainForm } from "../text/words.js";
 import type { Summary } from "./augment.js";
-import { placedBlocks } from "./survey.js";
+import { type ReadOptions, rewordsInPlace } from "./documents/document.js";
+import { openDocument } from "./documents/open.js";
+import { readAccepted } from "./documents/review.js";
+import { numberedBlocks } from "./file-index.js";
 
 /** Merges the accepted rows of a review into the file that it was made from. It needs no model. */
 export async function applyReview(
@@ -22,13 +22,19 @@ export async function applyReview(
   const summary: Summary = { rows: 0, additions: 0, shortfalls: {} };
 
   async function* merged(): AsyncGenerator<Uint8Array> {
-    for await (const { example, row = 0, write } of placedBlocks(document)) {
+    for await (const { example, row = 0, write } of numberedBlocks(document)) {
       const accepted = byRow.get(row) ?? [];
       byRow.delete(row);
       // A spreadsheet may respace a cell, but other words mean that the file has changed since the review.
-      const stale = accepted.find(({ source }) => plainForm(source) !== plainForm(example?.text ?? ""));
+      const stale = accepted.find(
+        ({ source }) => plainForm(source) !== plainForm(example?.text ?? ""),
+      );
       if (stale)
-        throw faultAt(sheet, stale.line, `its source is not row ${row} of ${file}, on line ${example?.line} there`);
+        throw faultAt(
+          sheet,
+          stale.line,
+          `its source is not row ${row} of ${file}, on line ${example?.line} there`,
+        );
       if (rewordsInPlace(document) && accepted.length > 1)
         throw faultAt(
           sheet,

@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { InputError } from "../errors.js";
-import { type ReadOptions, rewordsInPlace } from "../formats/document.js";
-import { openDocument } from "../formats/open.js";
-import { REVIEW_HEADER, reviewRows } from "../formats/review.js";
+import { checkDistinct } from "../io/files.js";
+import { VERSION } from "../io/version.js";
 import type { ParaphraseSettings } from "../paraphrase/options.js";
 import { type Backend, TEXTS_PER_BATCH } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
-import { checkDistinct } from "../system/files.js";
-import { VERSION } from "../system/version.js";
+import { type ReadOptions, rewordsInPlace } from "./documents/document.js";
+import { openDocument } from "./documents/open.js";
+import { REVIEW_HEADER, reviewRows } from "./documents/review.js";
+import { FileIndex, type NumberedBlock, numberedBlocks } from "./file-index.js";
 import { ResumableOutput } from "./output.js";
-import { Proposer } from "./propose.js";
+import { RowParaphraser } from "./rows.js";
 import { blocksOfShard, boundsOf, type Shard } from "./shard.js";
-import { type Placed, placedBlocks, Survey } from "./survey.js";
 
 /** A batch is also closed by the length of its texts, so that a kill loses little work. */
 const CHARACTERS_PER_BATCH = 8000;
@@ -38,30 +38,46 @@ export interface Summary {
   shortfalls: Record<string, number>;
 }
 
-async function* batchesAfter(done: number, blocks: AsyncIterable<Placed>): AsyncGenerator<Placed[]> {
-  let [batch, seen, rows, characters] = [[] as Placed[], 0, 0, 0];
+async function* batchesAfter(
+  done: number,
+  blocks: AsyncIterable<NumberedBlock>,
+): AsyncGenerator<NumberedBlock[]> {
+  let [batch, seen, rows, characters] = [[] as NumberedBlock[], 0, 0, 0];
   for await (const block of blocks) {
     if (seen++ < done) continue;
     batch.push(block);
     rows += Number(block.row !== undefined);
     characters += block.example?.text.length ?? 0;
-    if (rows < TEXTS_PER_BATCH && characters < CHARACTERS_PER_BATCH && batch.length < BLOCKS_PER_BATCH) continue;
+    if (
+      rows < TEXTS_PER_BATCH &&
+      characters < CHARACTERS_PER_BATCH &&
+      batch.length < BLOCKS_PER_BATCH
+    )
+      continue;
     yield batch;
     [batch, rows, characters] = [[], 0, 0];
   }
   yield batch;
 }
 
-function asRows(block: Placed, { paraphrases }: Pick<ParaphraseResult, "paraphrases">): string {
+function asRows(
+  block: NumberedBlock,
+  { paraphrases }: Pick<ParaphraseResult, "paraphrases">,
+): string {
   return block.write(
     paraphrases.map(({ text }) => text),
     block.row ?? 0,
   );
 }
 
-function asProposals({ example, row = 0 }: Placed, { paraphrases }: Pick<ParaphraseResult, "paraphrases">): string {
+function asProposals(
+  { example, row = 0 }: NumberedBlock,
+  { paraphrases }: Pick<ParaphraseResult, "paraphrases">,
+): string {
   const origin = { row, source: example?.text ?? "", label: example?.label };
-  return reviewRows(paraphrases.map(({ text, ...scores }) => ({ ...origin, ...scores, paraphrase: text })));
+  return reviewRows(
+    paraphrases.map(({ text, ...scores }) => ({ ...origin, ...scores, paraphrase: text })),
+  );
 }
 
 /** Streams a user's file to `out` with paraphrases added, or writes them alone as a sheet for review. */
@@ -71,19 +87,39 @@ export async function augment(file: string, options: AugmentOptions): Promise<Su
   if (review && existsSync(out))
     throw new InputError(`${out} exists, and may hold a review. Move it, or name another file.`);
   const document = await openDocument(file, options);
-  const survey = await Survey.of(document, file);
-  const settings = rewordsInPlace(document) && !review ? { ...options.settings, count: 1 } : options.settings;
+  const index = await FileIndex.of(document, file);
+  const settings =
+    rewordsInPlace(document) && !review ? { ...options.settings, count: 1 } : options.settings;
   const backend = await options.openBackend();
-  const job = JSON.stringify([VERSION, survey.hash, backend.manifest, settings, review, column, label, shard]);
+  const job = JSON.stringify([
+    VERSION,
+    index.hash,
+    backend.manifest,
+    settings,
+    review,
+    column,
+    label,
+    shard,
+  ]);
   let output: ResumableOutput<{ blocks: number; summary: Summary }> | undefined;
   try {
-    output = await ResumableOutput.open(out, createHash("sha256").update(job).digest("hex"), options.resume ?? false);
-    const state = output.resumed ?? { blocks: 0, summary: { rows: 0, additions: 0, shortfalls: {} } };
+    output = await ResumableOutput.open(
+      out,
+      createHash("sha256").update(job).digest("hex"),
+      options.resume ?? false,
+    );
+    const state = output.resumed ?? {
+      blocks: 0,
+      summary: { rows: 0, additions: 0, shortfalls: {} },
+    };
     const { summary } = state;
-    const proposer = new Proposer(backend, document, survey, settings);
-    const [before, last] = boundsOf(shard, survey.rows);
-    for await (const batch of batchesAfter(state.blocks, blocksOfShard(placedBlocks(document), shard, survey.rows))) {
-      const results = await proposer.propose(batch);
+    const rowParaphraser = new RowParaphraser(backend, document, index, settings);
+    const [before, last] = boundsOf(shard, index.rows);
+    for await (const batch of batchesAfter(
+      state.blocks,
+      blocksOfShard(numberedBlocks(document), shard, index.rows),
+    )) {
+      const results = await rowParaphraser.paraphrase(batch);
       const written = batch.map((block) =>
         (review ? asProposals : asRows)(block, results.get(block) ?? { paraphrases: [] }),
       );

@@ -34,12 +34,17 @@ export class Neighbours {
       const examples = this.postings.get(term) ?? [];
       const square = this.squaredWeight(examples);
       squares += square;
-      if (square > 0) for (const example of examples) products.set(example, (products.get(example) ?? 0) + square);
+      if (square > 0)
+        for (const example of examples)
+          products.set(example, (products.get(example) ?? 0) + square);
     }
     const cosines = new Map<string, number>();
     for (const [example, product] of products) {
       const label = this.labels[example];
-      cosines.set(label, Math.max(cosines.get(label) ?? 0, product / (this.lengths[example] * Math.sqrt(squares))));
+      cosines.set(
+        label,
+        Math.max(cosines.get(label) ?? 0, product / (this.lengths[example] * Math.sqrt(squares))),
+      );
     }
     return cosines;
   }

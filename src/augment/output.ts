@@ -1,7 +1,7 @@
 import { type FileHandle, mkdir, open, readFile, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../errors.js";
-import { writeSafely } from "../system/files.js";
+import { writeSafely } from "../io/files.js";
 
 /** A file that takes its name only when it is whole, and that a later run can go on with after a kill. */
 export class ResumableOutput<State> {
@@ -20,7 +20,11 @@ export class ResumableOutput<State> {
   }
 
   /** `job` sums up all that decides the content. With nothing to resume, it starts afresh. */
-  static async open<State>(path: string, job: string, resume: boolean): Promise<ResumableOutput<State>> {
+  static async open<State>(
+    path: string,
+    job: string,
+    resume: boolean,
+  ): Promise<ResumableOutput<State>> {
     const [partial, progress] = ResumableOutput.workFiles(path);
     const saved = resume
       ? await readFile(progress, "utf8")

@@ -1,4 +1,4 @@
-import type { Placed } from "./survey.js";
+import type { NumberedBlock } from "./file-index.js";
 
 /** The `index`th of `count`, from 1. */
 export interface Shard {
@@ -13,14 +13,15 @@ export function boundsOf({ index, count }: Shard, rows: number): [number, number
 
 /** A shard is a run of neighbouring rows under the file's head, so the shards in order make up the file. */
 export async function* blocksOfShard(
-  blocks: AsyncIterable<Placed>,
+  blocks: AsyncIterable<NumberedBlock>,
   shard: Shard,
   rows: number,
-): AsyncGenerator<Placed> {
+): AsyncGenerator<NumberedBlock> {
   const [before, last] = boundsOf(shard, rows);
   let inside = shard.index === 1;
   for await (const block of blocks) {
-    if (block.row !== undefined && !block.continues) inside = block.row > before && block.row <= last;
+    if (block.row !== undefined && !block.continues)
+      inside = block.row > before && block.row <= last;
     if (inside || block.heads) yield block;
   }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { presence } from "../nn/masks.js";
-import type { Tensor, TrainingOps } from "../tensor/ops.js";
-import { MARKERS } from "../text/tokens.js";
+import type { Tensor, TrainingOps } from "../backend/ops.js";
+import { paddingMask } from "../nn/masks.js";
+import { MARKERS } from "../tokenizer/tokens.js";
 import type { Batch, TrainingContext } from "./model.js";
 
 /** The loss of each sentence [rows], given logits for every token of the target but its start marker. */
@@ -11,18 +11,22 @@ export function sentenceLoss(
   { target, shortlist }: Pick<Batch, "target" | "shortlist">,
 ): { sum: Tensor; tokens: Tensor } {
   const expected = (shortlist?.target ?? target).slice(1, 1);
-  const scored = presence(expected);
+  const scored = paddingMask(expected);
   return { sum: ops.crossEntropy(logits, expected).mul(scored).sum(1), tokens: scored.sum(1) };
 }
 
 /** The mean cross-entropy of a batch's tokens. */
-export function tokenLoss(ops: TrainingOps, logits: Tensor, batch: Pick<Batch, "target" | "shortlist">): Tensor {
+export function tokenLoss(
+  ops: TrainingOps,
+  logits: Tensor,
+  batch: Pick<Batch, "target" | "shortlist">,
+): Tensor {
   const { sum, tokens } = sentenceLoss(ops, logits, batch);
   return ops.mean(sum).div(ops.mean(tokens));
 }
 
 /** 1 at the tokens of a sentence that are no markers. */
-export function wordPresence(sentence: Tensor): Tensor {
+export function wordMask(sentence: Tensor): Tensor {
   return sentence.greaterThan(MARKERS.length - 1);
 }
 
@@ -56,7 +60,10 @@ export function ramp(step: number, from: Moment, fullAt: Moment, plannedSteps: n
   return step >= end ? 1 : step <= start ? 0 : (step - start) / (end - start);
 }
 
-function klShare({ klFrom, klFullAt, klCurve }: KlSettings, { step, plannedSteps }: TrainingContext): number {
+function klShare(
+  { klFrom, klFullAt, klCurve }: KlSettings,
+  { step, plannedSteps }: TrainingContext,
+): number {
   const [start, end] = [stepOf(klFrom, plannedSteps), stepOf(klFullAt, plannedSteps)];
   if (klCurve !== "sigmoid" || end <= start) return ramp(step, klFrom, klFullAt, plannedSteps);
   return 1 / (1 + Math.exp(4 - (8 * (step - start)) / (end - start)));
@@ -64,6 +71,8 @@ function klShare({ klFrom, klFullAt, klCurve }: KlSettings, { step, plannedSteps
 
 /** weight(step) · max(KL, floor), for the batch's mean KL. */
 export function klPenalty(kl: Tensor, settings: KlSettings, context: TrainingContext): Tensor {
-  const { ops, overBatch } = context;
-  return ops.atLeast(overBatch(kl), settings.klFloor).mul(settings.klWeight * klShare(settings, context));
+  const { ops, globalMean } = context;
+  return ops
+    .clamp(globalMean(kl), settings.klFloor)
+    .mul(settings.klWeight * klShare(settings, context));
 }

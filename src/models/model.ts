@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import type { Seating } from "../nn/attention.js";
+import type { Noise, Tensor, TrainingOps } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
+import type { Random } from "../backend/random.js";
+import type { Tree } from "../backend/tree.js";
+import type { QueriesBySource } from "../nn/attention.js";
 import type { Shortlist } from "../nn/layers.js";
-import type { Noise, Tensor, TrainingOps } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
-import type { Random } from "../tensor/random.js";
-import type { Tree } from "../tensor/tree.js";
 
 export type StepInput<Memory, Cache> = {
   memory: Memory;
@@ -16,7 +16,7 @@ export type StepInput<Memory, Cache> = {
   /** [rows, length]: the place of each in its sentence. */
   positions: Tensor;
   /** For a model that shares its memory. */
-  seating?: Seating;
+  queriesBySource?: QueriesBySource;
 };
 
 /** The graphs by which a model generates. Every tensor in a memory or cache has rows as its first axis. */
@@ -29,7 +29,7 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
    * A recurrent decoder takes one token, and the cache that it returns replaces the other.
    */
   readonly stepsInParallel: boolean;
-  /** Whether `step` is given the memory of each source once, with a seating, in place of a copy for each row. */
+  /** Whether `step` is given the memory of each source once, with `queriesBySource`, in place of a copy for each row. */
   readonly sharesMemory?: boolean;
   /** Reads source [rows, length]. The memory stays fixed while decoding. */
   encode(source: Tensor): { memory: Memory; cache: Cache };
@@ -43,8 +43,8 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
 export interface Batch {
   source: Tensor;
   target: Tensor;
-  /** [rows]: 1 for a paraphrase, and 0 for the other pairs, which only a judge is shown. */
-  labels: Tensor;
+  /** For a judge, [rows, 2]: the labels of meaning and of fluency, each 1 or 0, or −1 if unknown. */
+  labels?: Tensor;
   /** [rows, length], between markers: what the architecture's `annotation` asks to know of each target. */
   annotation?: Tensor;
   /** The tokens to score in place of the whole vocabulary, and the target as places among them. */
@@ -57,7 +57,7 @@ export interface TrainingContext {
   /** For choices made in JavaScript. */
   random: Random;
   /** Given a mean over this process's rows, the mean over the whole batch. Only a loss that is not linear in it needs this. */
-  overBatch(mean: Tensor): Tensor;
+  globalMean(mean: Tensor): Tensor;
   /** Updates made so far. */
   step: number;
   /** Those of them in this phase. */
@@ -88,7 +88,7 @@ export interface Sizes {
   positions: number;
 }
 
-export interface Architecture<Settings = unknown, LossSettings = unknown, Built extends Model = Model> {
+export interface Architecture<Settings = unknown, LossSettings = unknown, Built = unknown> {
   settings: z.ZodType<Settings>;
   lossSettings: z.ZodType<LossSettings>;
   /** What its loss needs beside a target's tokens: the labels of its tree, or the tokens of its content words. */

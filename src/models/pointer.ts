@@ -1,9 +1,16 @@
 import { z } from "zod";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
 import { Embedding, Linear, OutputLayer, type Shortlist } from "../nn/layers.js";
-import { equal, presence } from "../nn/masks.js";
-import { BiLstm, biLstm, type LstmState, lstmCell, lstmWeights, meanOverSteps, stepBias } from "../nn/recurrent.js";
-import { type Dropout, type LstmWeights, noDropout, type Ops, type Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
+import { paddingBias, paddingMask } from "../nn/masks.js";
+import {
+  BiLstm,
+  biLstm,
+  type Connection,
+  LstmStack,
+  type LstmState,
+  maskedMean,
+} from "../nn/recurrent.js";
 import { dropoutRate } from "./losses.js";
 import type { Architecture, Model, Objective, Sizes, StepInput } from "./model.js";
 
@@ -44,7 +51,7 @@ class Pointer implements Model<Memory, LstmState[]> {
   private readonly ops: Ops;
   private readonly words: Embedding;
   private readonly encoder: BiLstm;
-  private readonly layers: LstmWeights[];
+  private readonly decoder: LstmStack;
   private readonly gate: Linear;
   private readonly readout: Linear;
   private readonly output: OutputLayer;
@@ -59,70 +66,81 @@ class Pointer implements Model<Memory, LstmState[]> {
     this.words = new Embedding(tree.child("words"), vocabulary, wordWidth);
     this.encoder = new BiLstm(tree.child("encoder"), wordWidth, settings.encoder);
     const { width } = this.encoder;
-    this.layers = Array.from({ length: decoderLayers }, (_, layer) =>
-      lstmWeights(tree.child("decoder").child(layer), layer === 0 ? wordWidth : width, width),
-    );
+    this.decoder = new LstmStack(tree.child("decoder"), wordWidth, {
+      layers: decoderLayers,
+      width,
+    });
     this.gate = new Linear(tree.child("gate"), 2 * width, 2);
     this.readout = new Linear(tree.child("readout"), 2 * width, wordWidth);
     this.output = new OutputLayer(tree.child("output"), wordWidth, vocabulary, this.words);
   }
 
   encode(source: Tensor, dropout: Dropout = noDropout): { memory: Memory; cache: LstmState[] } {
-    const present = presence(source);
-    const states = this.encoder.forward(dropout(this.embed(source)), present);
-    const mean = meanOverSteps(states, present);
+    const mask = paddingMask(source);
+    const states = this.encoder.forward(dropout(this.embed(source)), mask);
+    const mean = maskedMean(states, mask);
     return {
-      memory: { states, bias: stepBias(present), tokens: source.unsqueeze(1).toFloat() },
-      cache: this.layers.map(() => ({ hidden: mean.mul(1), cell: mean.mul(0) })),
+      memory: { states, bias: paddingBias(mask), tokens: source.unsqueeze(1) },
+      cache: this.decoder.layers.map(() => ({ hidden: mean, cell: mean.zerosLike() })),
     };
   }
 
-  step({ memory, cache, tokens }: StepInput<Memory, LstmState[]>): { logits: Tensor; cache: LstmState[] } {
-    const next: LstmState[] = [];
-    const prediction = this.predict(memory, tokens, noDropout, (input, layer) => {
-      next[layer] = lstmCell(this.ops, this.layers[layer], input.squeeze(1), cache[layer]);
-      return next[layer].hidden.unsqueeze(1);
+  step({ memory, cache, tokens }: StepInput<Memory, LstmState[]>): {
+    logits: Tensor;
+    cache: LstmState[];
+  } {
+    let next = cache;
+    const prediction = this.predict(memory, tokens, noDropout, (input, connect) => {
+      const ofStep: Connection = (hidden, below, layer) =>
+        connect(hidden.unsqueeze(1), below, layer).squeeze(1);
+      next = this.decoder.step(input.squeeze(1), cache, ofStep).states;
     });
     return { logits: this.mixed(prediction, memory), cache: next };
   }
 
   /** For each token of `target` after its start marker. */
-  teacherForced(source: Tensor, target: Tensor, dropout: Dropout, shortlist?: Shortlist): Prediction {
+  teacherForced(
+    source: Tensor,
+    target: Tensor,
+    dropout: Dropout,
+    shortlist?: Shortlist,
+  ): Prediction {
     const { memory, cache } = this.encode(source, dropout);
-    const run = (input: Tensor, layer: number): Tensor => this.ops.lstm(input, this.layers[layer], cache[layer].hidden);
+    const starts = cache.map(({ hidden }) => hidden);
+    const run = (input: Tensor, connect: Connection): Tensor =>
+      this.decoder.forward(input, starts, connect);
     return this.predict(memory, target.slice(1, 0, -1), dropout, run, shortlist);
   }
 
   /** The logits of each token, whether it is written or copied. Only those of the source's tokens need computing anew. */
   mixed({ copying, writing, attention, written }: Prediction, { tokens }: Memory): Tensor {
     const { ops } = this;
-    const ids = attention.mul(0).add(tokens).toInteger();
+    const ids = tokens.broadcast(attention);
     const odds = copying.div(writing.add(LEAST_PROBABILITY));
-    const copied = attention.matmul(equal(tokens.permute([0, 2, 1]), tokens)).mul(odds);
+    const copied = attention.matmul(tokens.permute([0, 2, 1]).equal(tokens)).mul(odds);
     const logits = written.logSoftmax();
-    return ops.put(logits, ids, ops.log(ops.pick(logits, ids).exp().add(copied).add(LEAST_PROBABILITY)));
+    return ops.scatter(
+      logits,
+      ids,
+      ops.log(ops.gather(logits, ids).exp().add(copied).add(LEAST_PROBABILITY)),
+    );
   }
 
   private predict(
     { states, bias }: Memory,
     tokens: Tensor,
     dropout: Dropout,
-    run: (input: Tensor, layer: number) => Tensor,
+    run: (input: Tensor, connect: Connection) => void,
     shortlist?: Shortlist,
   ): Prediction {
-    const attending = (hidden: Tensor): { hidden: Tensor; attention: Tensor; context: Tensor } => {
-      const attention = states
-        .matmul(hidden.permute([0, 2, 1]))
-        .permute([0, 2, 1])
-        .add(bias)
-        .softmax();
-      return { hidden, attention, context: attention.matmul(states) };
-    };
-    let top = attending(run(dropout(this.embed(tokens)), 0));
-    for (let layer = 1; layer < this.layers.length; layer++) {
-      const input = top.hidden.add(top.context);
-      top = attending(run(input, layer).add(top.hidden));
-    }
+    let top!: Record<"hidden" | "attention" | "context", Tensor>;
+    run(dropout(this.embed(tokens)), (output, _, layer) => {
+      const hidden = layer === 0 ? output : output.add(top.hidden);
+      const scores = states.matmul(hidden.permute([0, 2, 1])).permute([0, 2, 1]);
+      const attention = scores.add(bias).softmax();
+      top = { hidden, attention, context: attention.matmul(states) };
+      return hidden.add(top.context);
+    });
     const joined = this.ops.concat([top.hidden, top.context], 2);
     const written = this.output.forward(dropout(this.readout.forward(joined)), shortlist);
     // ONNX Runtime's sigmoid is too coarse near 0 and 1 for a logarithm to follow.
@@ -146,16 +164,21 @@ function objective(model: Pointer, settings: LossSettings): Objective {
       shortlist,
     );
     const expected = target.slice(1, 1);
-    const ifCopied = attention.mul(equal(expected.unsqueeze(2), source.unsqueeze(1))).sum(2);
+    const ifCopied = attention.mul(expected.unsqueeze(2).equal(source.unsqueeze(1))).sum(2);
     const ifWritten = ops
       .crossEntropy(written, (shortlist?.target ?? target).slice(1, 1))
-      .mul(-1)
+      .neg()
       .exp();
     const probability = ifCopied.mul(copying.squeeze(2)).add(ifWritten.mul(writing.squeeze(2)));
-    const scored = presence(expected);
-    const overTokens = (values: Tensor): Tensor => ops.mean(values.mul(scored)).div(ops.mean(scored));
-    const reconstruction = overTokens(ops.log(probability.add(LEAST_PROBABILITY))).mul(-1);
-    yield { parameters, total: reconstruction, terms: { reconstruction, copied: overTokens(copying.squeeze(2)) } };
+    const scored = paddingMask(expected);
+    const overTokens = (values: Tensor): Tensor =>
+      ops.mean(values.mul(scored)).div(ops.mean(scored));
+    const reconstruction = overTokens(ops.log(probability.add(LEAST_PROBABILITY))).neg();
+    yield {
+      parameters,
+      total: reconstruction,
+      terms: { reconstruction, copied: overTokens(copying.squeeze(2)) },
+    };
   };
 }
 

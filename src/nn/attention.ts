@@ -1,21 +1,37 @@
-import type { Ops, Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
+import type { Ops, Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
 import { Linear } from "./layers.js";
 
 /** Each is [rows, heads, length, the width of a head]. */
 export type KeysAndValues = { keys: Tensor; values: Tensor };
 
-export function joinOffers(ops: Ops, earlier: KeysAndValues, later: KeysAndValues): KeysAndValues {
-  return { keys: ops.concat([earlier.keys, later.keys], 2), values: ops.concat([earlier.values, later.values], 2) };
+export function concatKeysAndValues(
+  ops: Ops,
+  earlier: KeysAndValues,
+  later: KeysAndValues,
+): KeysAndValues {
+  return {
+    keys: ops.concat([earlier.keys, later.keys], 2),
+    values: ops.concat([earlier.values, later.values], 2),
+  };
 }
 
-/** Lets the rows that have one source share its keys: their queries are seated side by side, as if of one sentence. */
-export type Seating = {
-  /** [sources, seats]: the query in each seat, counting through rows and then places. */
+/** Groups the queries of rows that have one source, so that they share its keys and values. */
+export type QueriesBySource = {
+  /** [sources, perSource]: indices into the flattened [rows, length] queries. */
   queries: Tensor;
-  /** [rows, length]: the seat of each query, counting through sources and then seats. */
-  seats: Tensor;
+  /** [rows, length]: indices into the flattened groups, which undo the grouping. */
+  inverse: Tensor;
 };
+
+/** From [rows, length, width] to [rows, heads, length, the width of a head]. */
+export function splitHeads(states: Tensor, heads: number): Tensor {
+  return states.reshape([0, 0, heads, -1]).permute([0, 2, 1, 3]);
+}
+
+export function mergeHeads(states: Tensor): Tensor {
+  return states.permute([0, 2, 1, 3]).reshape([0, 0, -1]);
+}
 
 export interface AttentionSettings {
   width: number;
@@ -53,31 +69,40 @@ export class Attention {
     this.scale = 1 / Math.sqrt(scaleWidth);
   }
 
-  /** What `states` [rows, length, width] offer to be attended to. */
-  offer(states: Tensor): KeysAndValues {
-    return { keys: this.splitHeads(this.key.forward(states)), values: this.splitHeads(this.value.forward(states)) };
+  /** The keys and values of `states` [rows, length, width]. */
+  project(states: Tensor): KeysAndValues {
+    return {
+      keys: splitHeads(this.key.forward(states), this.heads),
+      values: splitHeads(this.value.forward(states), this.heads),
+    };
   }
 
   /** `bias` is added to the scores, and broadcasts to [rows, heads, queries, keys]. */
-  attend(states: Tensor, offered: KeysAndValues, bias: Tensor, seating?: Seating): Tensor {
-    return this.mix(this.scores(states, offered, seating).add(bias), offered, seating);
+  attend(
+    states: Tensor,
+    projected: KeysAndValues,
+    bias: Tensor,
+    queriesBySource?: QueriesBySource,
+  ): Tensor {
+    return this.mix(
+      this.scores(states, projected, queriesBySource).add(bias),
+      projected,
+      queriesBySource,
+    );
   }
 
-  scores(states: Tensor, { keys }: KeysAndValues, seating?: Seating): Tensor {
-    const projected = this.moved(this.query.forward(states), seating?.queries);
-    return this.splitHeads(this.scale === 1 ? projected : projected.mul(this.scale)).matmul(keys.permute([0, 1, 3, 2]));
+  scores(states: Tensor, { keys }: KeysAndValues, queriesBySource?: QueriesBySource): Tensor {
+    const projected = this.gathered(this.query.forward(states), queriesBySource?.queries);
+    const scaled = this.scale === 1 ? projected : projected.mul(this.scale);
+    return splitHeads(scaled, this.heads).matmul(keys.permute([0, 1, 3, 2]));
   }
 
-  mix(scores: Tensor, { values }: KeysAndValues, seating?: Seating): Tensor {
-    const mixed = scores.softmax().matmul(values).permute([0, 2, 1, 3]).reshape([0, 0, -1]);
-    return this.output.forward(this.moved(mixed, seating?.seats));
+  mix(scores: Tensor, { values }: KeysAndValues, queriesBySource?: QueriesBySource): Tensor {
+    const mixed = mergeHeads(scores.softmax().matmul(values));
+    return this.output.forward(this.gathered(mixed, queriesBySource?.inverse));
   }
 
-  private moved(states: Tensor, order: Tensor | undefined): Tensor {
+  private gathered(states: Tensor, order: Tensor | undefined): Tensor {
     return order ? this.ops.embedding(states.reshape([-1, this.innerWidth]), order) : states;
-  }
-
-  private splitHeads(states: Tensor): Tensor {
-    return states.reshape([0, 0, this.heads, -1]).permute([0, 2, 1, 3]);
   }
 }

@@ -1,5 +1,5 @@
-import type { Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
+import type { Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
 import { Linear, type LinearOptions } from "./layers.js";
 
 /** A diagonal Gaussian for each row. Both tensors are [rows, latent]. */
@@ -16,7 +16,10 @@ export class GaussianHead {
 
   forward(input: Tensor): Gaussian {
     // KL is a small difference of large terms, too fine for bfloat16.
-    return { mean: this.mean.forward(input).toFloat(), logVariance: this.logVariance.forward(input).toFloat() };
+    return {
+      mean: this.mean.forward(input).toFloat(),
+      logVariance: this.logVariance.forward(input).toFloat(),
+    };
   }
 }
 

@@ -1,5 +1,5 @@
-import type { Ops, Tensor } from "../tensor/ops.js";
-import { filled, normal, type ParameterTree, uniform } from "../tensor/parameters.js";
+import type { Ops, Tensor } from "../backend/ops.js";
+import { filled, normal, type ParameterTree, uniform } from "../backend/parameters.js";
 
 export interface LinearOptions {
   bias?: boolean;
@@ -64,14 +64,18 @@ export class LayerNorm {
   private readonly bias: Tensor;
   private readonly ops: Ops;
 
-  constructor(tree: ParameterTree, width: number) {
+  constructor(
+    tree: ParameterTree,
+    width: number,
+    private readonly epsilon: number = 1e-5,
+  ) {
     this.ops = tree.ops;
     this.gain = tree.add("gain", [width], filled(1));
     this.bias = tree.add("bias", [width], filled(0));
   }
 
   forward(input: Tensor): Tensor {
-    return this.ops.layerNorm(input, this.gain, this.bias);
+    return this.ops.layerNorm(input, this.gain, this.bias, this.epsilon);
   }
 }
 
@@ -112,6 +116,10 @@ export class OutputLayer {
     const { ops, table, bias } = this;
     if (!shortlist) return ops.linear(states, table, bias);
     const { ids, offsets } = shortlist;
-    return ops.linear(states, ops.embedding(table, ids), ops.embedding(bias.unsqueeze(1), ids).squeeze(1).add(offsets));
+    return ops.linear(
+      states,
+      ops.embedding(table, ids),
+      ops.embedding(bias.unsqueeze(1), ids).squeeze(1).add(offsets),
+    );
   }
 }

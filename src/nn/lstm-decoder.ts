@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Dropout, type LstmWeights, noDropout, type Ops, type Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
 import { type Embedding, Linear, OutputLayer, type Shortlist } from "./layers.js";
-import { type LstmState, lstmCell, lstmWeights } from "./recurrent.js";
+import { LstmStack, type LstmState } from "./recurrent.js";
 
 const size = z.int().positive();
 
@@ -17,7 +17,7 @@ export const lstmDecoderSettings = {
 export type LstmDecoderSettings = z.infer<z.ZodObject<typeof lstmDecoderSettings>>;
 
 /** All that a decoder without attention knows of what it is to write. */
-export interface Steering {
+export interface Conditioning {
   /** [rows, layers × width]: the layers' first hidden states. */
   start: Tensor;
   /** [rows, conditionWidth], read beside every token. */
@@ -26,10 +26,10 @@ export interface Steering {
 
 /** A stack of LSTMs that writes a sentence without attention. */
 export class LstmDecoder {
-  /** Of a steering's `start`. */
+  /** Of a conditioning's `start`. */
   readonly stateWidth: number;
   private readonly ops: Ops;
-  private readonly layers: LstmWeights[];
+  private readonly stack: LstmStack;
   private readonly zeros: Tensor;
   private readonly readout: Linear | undefined;
   private readonly output: OutputLayer;
@@ -44,52 +44,56 @@ export class LstmDecoder {
     const { layers, width } = settings.decoder;
     this.ops = tree.ops;
     this.stateWidth = layers * width;
-    this.layers = Array.from({ length: layers }, (_, layer) =>
-      lstmWeights(tree.child(layer), layer === 0 ? wordWidth + conditionWidth : width, width),
-    );
+    this.stack = new LstmStack(tree, wordWidth + conditionWidth, settings.decoder);
     this.zeros = tree.constant({ data: new Float32Array(width), shape: [1, width] });
     this.readout = tiedReadout ? new Linear(tree.child("readout"), width, wordWidth) : undefined;
-    this.output = new OutputLayer(tree.child("output"), width, vocabulary, tiedReadout ? words : undefined);
+    this.output = new OutputLayer(
+      tree.child("output"),
+      width,
+      vocabulary,
+      tiedReadout ? words : undefined,
+    );
   }
 
   /** Logits [rows, length − 1, vocabulary] for each token of `target` after its start marker. */
-  teacherForced(target: Tensor, steering: Steering, dropout: Dropout = noDropout, shortlist?: Shortlist): Tensor {
-    const starts = steering.start.split(this.layers.length);
-    const input = this.inputOf(target.slice(1, 0, -1), steering, dropout);
-    const states = this.layers.reduce((below, weights, layer) => this.ops.lstm(below, weights, starts[layer]), input);
-    return this.logits(states, shortlist);
+  teacherForced(
+    target: Tensor,
+    conditioning: Conditioning,
+    dropout: Dropout = noDropout,
+    shortlist?: Shortlist,
+  ): Tensor {
+    const starts = conditioning.start.split(this.stack.layers.length);
+    const input = this.inputOf(target.slice(1, 0, -1), conditioning, dropout);
+    return this.logits(this.stack.forward(input, starts), shortlist);
   }
 
   /** Zeros, with a row for each of `tokens` [rows, length]. */
   blankState(tokens: Tensor): LstmState[] {
-    const zeros = (): Tensor => tokens.slice(1, 0, 1).toFloat().mul(this.zeros);
-    return this.layers.map(() => ({ hidden: zeros(), cell: zeros() }));
+    const zeros = (): Tensor => this.zeros.broadcast(tokens.slice(1, 0, 1)).zerosLike();
+    return this.stack.layers.map(() => ({ hidden: zeros(), cell: zeros() }));
   }
 
   /** Reads tokens [rows, 1]. `isFirst` is 1 where the state is still blank, and else 0. */
   step(
     state: LstmState[],
     tokens: Tensor,
-    steering: Steering,
+    conditioning: Conditioning,
     isFirst: Tensor | number,
   ): { logits: Tensor; cache: LstmState[] } {
-    const starts = steering.start.split(this.layers.length);
-    let below = this.inputOf(tokens, steering, noDropout).squeeze(1);
-    const cache = state.map(({ hidden, cell }, layer) => {
-      const next = lstmCell(this.ops, this.layers[layer], below, {
-        hidden: hidden.add(starts[layer].mul(isFirst)),
-        cell,
-      });
-      below = next.hidden;
-      return next;
-    });
-    return { logits: this.logits(below.unsqueeze(1)), cache };
+    const starts = conditioning.start.split(this.stack.layers.length);
+    const input = this.inputOf(tokens, conditioning, noDropout).squeeze(1);
+    const started = state.map(({ hidden, cell }, layer) => ({
+      hidden: hidden.add(starts[layer].mul(isFirst)),
+      cell,
+    }));
+    const { output, states } = this.stack.step(input, started);
+    return { logits: this.logits(output.unsqueeze(1)), cache: states };
   }
 
-  private inputOf(tokens: Tensor, { condition }: Steering, dropout: Dropout): Tensor {
+  private inputOf(tokens: Tensor, { condition }: Conditioning, dropout: Dropout): Tensor {
     const embedded = dropout(this.words.forward(tokens).mul(this.settings.wordScale));
     if (!condition) return embedded;
-    const atEveryStep = tokens.unsqueeze(2).toFloat().mul(0).add(condition.unsqueeze(1));
+    const atEveryStep = condition.unsqueeze(1).broadcast(tokens.unsqueeze(2));
     return this.ops.concat([embedded, atEveryStep], 2);
   }
 

@@ -1,5 +1,5 @@
-import type { Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
+import type { Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
 import { Linear } from "./layers.js";
 
 /**
@@ -23,14 +23,22 @@ export class AttentionPooling {
       (name) => new Linear(tree.child(name), width, width, { bias: false }),
     );
     const headOf = (column: number): number => Math.floor((column * heads) / width);
-    const data = new Float32Array(heads * width).map((_, at) => Number(headOf(at % width) === Math.floor(at / width)));
+    const data = new Float32Array(heads * width).map((_, at) =>
+      Number(headOf(at % width) === Math.floor(at / width)),
+    );
     this.own = tree.constant({ data, shape: [heads, width] });
   }
 
   /** [rows, width], for a query [1, 1, width], states [rows, length, width] and a bias [rows, 1, length]. */
   forward(query: Tensor, states: Tensor, bias: Tensor): Tensor {
-    const probes = this.query.forward(query).mul(this.own).div(Math.sqrt(this.width)).matmul(this.key.weight);
+    const probes = this.query
+      .forward(query)
+      .mul(this.own)
+      .div(Math.sqrt(this.width))
+      .matmul(this.key.weight);
     const scores = probes.matmul(states.permute([0, 2, 1])).add(bias);
-    return this.output.forward(this.value.forward(scores.softmax().matmul(states)).mul(this.own).sum(1));
+    return this.output.forward(
+      this.value.forward(scores.softmax().matmul(states)).mul(this.own).sum(1),
+    );
   }
 }

@@ -1,9 +1,14 @@
 import { z } from "zod";
-import type { LstmWeights, Ops, Tensor } from "../tensor/ops.js";
-import { filled, type ParameterTree, uniform } from "../tensor/parameters.js";
-import { complement, hiding } from "./masks.js";
+import {
+  type Dropout,
+  type LstmWeights,
+  noDropout,
+  type Ops,
+  type Tensor,
+} from "../backend/ops.js";
+import { filled, type ParameterTree, uniform } from "../backend/parameters.js";
 
-export function lstmWeights(tree: ParameterTree, inputs: number, width: number): LstmWeights {
+function lstmWeights(tree: ParameterTree, inputs: number, width: number): LstmWeights {
   const initialiser = uniform(1 / Math.sqrt(width));
   return {
     width,
@@ -34,53 +39,107 @@ export class BiLstm {
   }
 
   /**
-   * `present` [rows, length] is 1 at real steps, which come first. Padding never reaches a real step's state.
+   * `mask` [rows, length] is 1 at real steps, which come first. Padding never reaches a real step's state.
    * Every layer begins from `start` [rows, both widths], if there is one.
    */
-  forward(input: Tensor, present: Tensor, start?: Tensor): Tensor {
+  forward(input: Tensor, mask: Tensor, start?: Tensor): Tensor {
     const { ops } = this;
-    const lengths = present.sum(1);
+    const lengths = mask.sum(1);
     const [ahead, behind] = start?.split(2) ?? [];
     return this.layers.reduce((states, { forwards, backwards }) => {
-      const fromTheEnd = ops.reverse(ops.lstm(ops.reverse(states, lengths), backwards, behind), lengths);
+      const fromTheEnd = ops.reverse(
+        ops.lstm(ops.reverse(states, lengths), backwards, behind),
+        lengths,
+      );
       return ops.concat([ops.lstm(states, forwards, ahead), fromTheEnd], 2);
     }, input);
   }
 
   /** [rows, both widths]: each direction's state when it has read everything. */
-  finalState(input: Tensor, present: Tensor, start?: Tensor): Tensor {
-    const [forwards, backwards] = this.forward(input, present, start).split(2);
-    return this.ops.concat([lastStep(this.ops, forwards, present), backwards.slice(1, 0, 1).squeeze(1)], 1);
+  finalState(input: Tensor, mask: Tensor, start?: Tensor): Tensor {
+    const [forwards, backwards] = this.forward(input, mask, start).split(2);
+    return this.ops.concat(
+      [lastStep(this.ops, forwards, mask), backwards.slice(1, 0, 1).squeeze(1)],
+      1,
+    );
   }
 }
 
 /** Each is [rows, width]. */
 export type LstmState = { hidden: Tensor; cell: Tensor };
 
-/** Advances an LSTM by one step, given its gates [rows, 4·width] before their nonlinearities. */
-export function lstmStep(gates: Tensor, previousCell: Tensor): LstmState {
-  const [input, forget, update, output] = gates.split(4);
-  const cell = forget.sigmoid().mul(previousCell).add(input.sigmoid().mul(update.tanh()));
-  return { hidden: output.sigmoid().mul(cell.tanh()), cell };
+/** Makes a layer's output into the input of the next, for residuals or attention. `input` is the layer's own. */
+export type Connection = (hidden: Tensor, input: Tensor, layer: number) => Tensor;
+
+/** A layer's gates [rows, 4·width] before their nonlinearities. */
+type Gates = (input: Tensor, hidden: Tensor, layer: number) => Tensor;
+
+const direct: Connection = (hidden) => hidden;
+
+/** Advances stacked LSTMs by one step, on input [rows, in]. */
+export function stepLayers(
+  input: Tensor,
+  previous: LstmState[],
+  gates: Gates,
+  connect: Connection = direct,
+): { output: Tensor; states: LstmState[] } {
+  let output = input;
+  const states = previous.map((state, layer) => {
+    const [write, forget, update, read] = gates(output, state.hidden, layer).split(4);
+    const cell = forget.sigmoid().mul(state.cell).add(write.sigmoid().mul(update.tanh()));
+    const hidden = read.sigmoid().mul(cell.tanh());
+    output = connect(hidden, output, layer);
+    return { hidden, cell };
+  });
+  return { output, states };
 }
 
-/** One step of what `Ops.lstm` does, on input [rows, in]. */
-export function lstmCell(ops: Ops, weights: LstmWeights, input: Tensor, { hidden, cell }: LstmState): LstmState {
-  return lstmStep(ops.linear(input, weights.input, weights.bias).add(ops.linear(hidden, weights.hidden)), cell);
+/** LSTMs that run forwards, over a whole sequence or a step at a time. */
+export class LstmStack {
+  readonly layers: LstmWeights[];
+  private readonly ops: Ops;
+
+  constructor(
+    tree: ParameterTree,
+    inputs: number,
+    { layers, width }: { layers: number; width: number },
+  ) {
+    this.ops = tree.ops;
+    this.layers = Array.from({ length: layers }, (_, at) =>
+      lstmWeights(tree.child(at), at === 0 ? inputs : width, width),
+    );
+  }
+
+  /** Runs over input [rows, length, in], from each layer's hidden state [rows, width]. */
+  forward(input: Tensor, starts: Tensor[], connect: Connection = direct): Tensor {
+    return this.layers.reduce(
+      (below, weights, at) => connect(this.ops.lstm(below, weights, starts[at]), below, at),
+      input,
+    );
+  }
+
+  step(
+    input: Tensor,
+    previous: LstmState[],
+    connect?: Connection,
+    dropout: Dropout = noDropout,
+  ): ReturnType<typeof stepLayers> {
+    const { ops, layers } = this;
+    const gates: Gates = (below, hidden, at) =>
+      ops
+        .linear(dropout(below), layers[at].input, layers[at].bias)
+        .add(ops.linear(hidden, layers[at].hidden));
+    return stepLayers(input, previous, gates, connect);
+  }
 }
 
 /** The last real step of states [rows, length, width]. */
-export function lastStep(ops: Ops, states: Tensor, present: Tensor): Tensor {
-  return ops.reverse(states, present.sum(1)).slice(1, 0, 1).squeeze(1);
+export function lastStep(ops: Ops, states: Tensor, mask: Tensor): Tensor {
+  return ops.reverse(states, mask.sum(1)).slice(1, 0, 1).squeeze(1);
 }
 
 /** The mean of states [rows, length, width] over the real steps. */
-export function meanOverSteps(states: Tensor, present: Tensor): Tensor {
+export function maskedMean(states: Tensor, mask: Tensor): Tensor {
   // A product, because ONNX Runtime's sum over a middle axis rounds differently for one row than for several.
-  return present.unsqueeze(1).matmul(states).squeeze(1).div(present.sum(1).unsqueeze(1));
-}
-
-/** What to add to scores [rows, 1, length] over the steps, so that padding gets no weight. */
-export function stepBias(present: Tensor): Tensor {
-  return hiding(complement(present)).unsqueeze(1);
+  return mask.unsqueeze(1).matmul(states).squeeze(1).div(mask.sum(1).unsqueeze(1));
 }

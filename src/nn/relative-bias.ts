@@ -1,16 +1,19 @@
-import type { Ops, Tensor } from "../tensor/ops.js";
-import { normal, type ParameterTree } from "../tensor/parameters.js";
-import { hiding } from "./masks.js";
+import type { Ops, Tensor } from "../backend/ops.js";
+import { normal, type ParameterTree } from "../backend/parameters.js";
+import { attentionBias } from "./masks.js";
 
 export const BUCKETS = 32;
 /** Longer distances share the last bucket. */
-export const FARTHEST = 128;
+export const MAX_DISTANCE = 128;
 
 /** Half the buckets hold one distance each, and the rest widen logarithmically. */
 function bucketOf(distance: number, buckets: number): number {
   const exact = buckets / 2;
   if (distance < exact) return distance;
-  return Math.min(buckets - 1, exact + Math.floor((exact * Math.log2(distance / exact)) / Math.log2(FARTHEST / exact)));
+  return Math.min(
+    buckets - 1,
+    exact + Math.floor((exact * Math.log2(distance / exact)) / Math.log2(MAX_DISTANCE / exact)),
+  );
 }
 
 /** T5's only sense of order: each head adds to a score a number learned for the distance from query to key. */
@@ -46,6 +49,8 @@ export class RelativeBias {
     const { ops, ahead } = this;
     const byOffset = ops.embedding(this.weights.reshape([BUCKETS, -1]), this.buckets);
     const offsets = keys.unsqueeze(1).sub(queries.unsqueeze(2)).add(this.reach);
-    return ops.embedding(ahead ? byOffset.add(hiding(ahead)) : byOffset, offsets).permute([0, 3, 1, 2]);
+    return ops
+      .embedding(ahead ? byOffset.add(attentionBias(ahead)) : byOffset, offsets)
+      .permute([0, 3, 1, 2]);
   }
 }

@@ -1,6 +1,6 @@
-import type { Dropout, HostArray, Ops, Tensor } from "../tensor/ops.js";
-import type { ParameterTree } from "../tensor/parameters.js";
-import { Attention, joinOffers, type KeysAndValues } from "./attention.js";
+import type { Dropout, HostArray, Ops, Tensor } from "../backend/ops.js";
+import type { ParameterTree } from "../backend/parameters.js";
+import { Attention, concatKeysAndValues, type KeysAndValues } from "./attention.js";
 import { LayerNorm, Linear } from "./layers.js";
 
 export interface StackSettings {
@@ -43,7 +43,10 @@ export class TransformerStack {
 
   constructor(tree: ParameterTree, settings: StackSettings) {
     this.ops = tree.ops;
-    this.blocks = Array.from({ length: settings.layers }, (_, index) => new Block(tree.child(index), settings));
+    this.blocks = Array.from(
+      { length: settings.layers },
+      (_, index) => new Block(tree.child(index), settings),
+    );
   }
 
   /** Runs `input` [rows, length, width] after the positions in `past`, and returns what it offers to later ones. */
@@ -52,26 +55,26 @@ export class TransformerStack {
     bias: Tensor,
     dropout: Dropout,
     past?: KeysAndValues[],
-  ): { states: Tensor; offers: KeysAndValues[] } {
+  ): { states: Tensor; keysAndValues: KeysAndValues[] } {
     let states = input;
-    const offers = this.blocks.map((block, layer) => {
-      const offered = block.attention.offer(states);
-      const visible = past ? joinOffers(this.ops, past[layer], offered) : offered;
+    const keysAndValues = this.blocks.map((block, layer) => {
+      const projected = block.attention.project(states);
+      const visible = past ? concatKeysAndValues(this.ops, past[layer], projected) : projected;
       states = block.forward(states, visible, bias, dropout);
-      return offered;
+      return projected;
     });
-    return { states, offers };
+    return { states, keysAndValues };
   }
 
   /** The states of one input under each of several biases. The first layer's projections and scores serve them all. */
   forwardEach(input: Tensor, biases: Tensor[], dropout: Dropout): Tensor[] {
     const [first, ...rest] = this.blocks;
-    const offered = first.attention.offer(input);
-    const scores = first.attention.scores(input, offered);
+    const projected = first.attention.project(input);
+    const scores = first.attention.scores(input, projected);
     return biases.map((bias) =>
       rest.reduce(
-        (states, block) => block.forward(states, block.attention.offer(states), bias, dropout),
-        first.afterAttention(input, first.attention.mix(scores.add(bias), offered), dropout),
+        (states, block) => block.forward(states, block.attention.project(states), bias, dropout),
+        first.afterAttention(input, first.attention.mix(scores.add(bias), projected), dropout),
       ),
     );
   }

@@ -1,9 +1,10 @@
+import { rounded } from "../numbers.js";
 import { changeBetween } from "../text/change.js";
 import { plainWords } from "../text/words.js";
 import type { ParaphraseSettings } from "./options.js";
 import type { Passage } from "./passage.js";
 import type { Notice, Paraphrase, ParaphraseResult } from "./result.js";
-import type { Selection } from "./select.js";
+import type { Candidate, Selection } from "./select.js";
 
 /** What became of one passage. */
 export interface Outcome extends Selection {
@@ -14,15 +15,23 @@ export interface Outcome extends Selection {
 /** Past this many words, the edit distance of a whole text is too slow, and its passages' are summed. */
 const EXACT_CHANGE_WORDS = 1000;
 
+function asParaphrase({ text, verdict, change }: Candidate): Paraphrase {
+  return { text, meaning: verdict?.meaning ?? null, change };
+}
+
 function published({ text, meaning, change }: Paraphrase): Paraphrase {
-  const rounded = (value: number): number => Number(value.toFixed(3));
   return { text, meaning: meaning === null ? null : rounded(meaning), change: rounded(change) };
 }
 
-/** The source with each passage's choice of this rank in its place. One with fewer choices goes round again. */
+/** The source with each passage's choice of this rank in its place. One with fewer choices repeats them. */
 function rejoin(source: string, reworded: Outcome[], rank: number): Paraphrase {
-  const parts = reworded.map(({ passage, chosen }) => ({ ...passage.segment, ...chosen[rank % chosen.length] }));
-  const pieces = parts.map(({ start, text }, index) => source.slice(parts[index - 1]?.end ?? 0, start) + text);
+  const parts = reworded.map(({ passage, chosen }) => ({
+    ...passage,
+    ...asParaphrase(chosen[rank % chosen.length]),
+  }));
+  const pieces = parts.map(
+    ({ start, text }, index) => source.slice(parts[index - 1]?.end ?? 0, start) + text,
+  );
   const text = pieces.join("") + source.slice(parts[parts.length - 1].end);
   const words = plainWords(source).length;
   const edits = parts.reduce(
@@ -31,7 +40,8 @@ function rejoin(source: string, reworded: Outcome[], rank: number): Paraphrase {
   );
   return {
     text,
-    meaning: parts[0].meaning === null ? null : Math.min(...parts.map(({ meaning }) => meaning ?? 1)),
+    meaning:
+      parts[0].meaning === null ? null : Math.min(...parts.map(({ meaning }) => meaning ?? 1)),
     change: words <= EXACT_CHANGE_WORDS ? changeBetween(source, text) : edits / words,
   };
 }
@@ -47,7 +57,9 @@ function shortfallOf(outcomes: Outcome[], found: number, count: number): Notice 
   const tally = new Map<string, number>();
   for (const { reason } of outcomes.flatMap(({ rejected }) => rejected))
     tally.set(reason, (tally.get(reason) ?? 0) + 1);
-  const causes = [...tally].sort(([, a], [, b]) => b - a).map(([reason, times]) => `${reason} ${times}`);
+  const causes = [...tally]
+    .sort(([, a], [, b]) => b - a)
+    .map(([reason, times]) => `${reason} ${times}`);
   const detail = causes.length > 0 ? ` (rejected: ${causes.join(", ")})` : "";
   return {
     reason: "too-few-variants",
@@ -59,10 +71,18 @@ function shortfallOf(outcomes: Outcome[], found: number, count: number): Notice 
 function warningsOf(outcomes: Outcome[]): Notice[] {
   return outcomes
     .filter(({ chosen, declined }) => chosen.length === 0 && declined?.reason !== "no-words")
-    .map(({ passage: { standard }, declined = { reason: "unchanged", message: "No candidate passed." } }) => {
-      const shown = standard.source.length > 60 ? `${standard.source.slice(0, 60).toWellFormed()}…` : standard.source;
-      return { reason: declined.reason, message: `"${shown}" stays as it is. ${declined.message}` };
-    });
+    .map(
+      ({
+        passage: { text },
+        declined = { reason: "unchanged", message: "No candidate passed." },
+      }) => {
+        const shown = text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
+        return {
+          reason: declined.reason,
+          message: `"${shown}" stays as it is. ${declined.message}`,
+        };
+      },
+    );
 }
 
 /** Puts the passages of one input together again. */
@@ -76,11 +96,17 @@ export function assemble(
   const rejected = outcomes.flatMap((outcome) => outcome.rejected);
   return {
     source,
-    paraphrases: Array.from({ length: found }, (_, rank) => published(rejoin(source, reworded, rank))),
+    paraphrases: Array.from({ length: found }, (_, rank) =>
+      published(rejoin(source, reworded, rank)),
+    ),
     shortfall: shortfallOf(outcomes, found, count),
     warnings: outcomes.length > 1 ? warningsOf(outcomes) : [],
     ...(explain && {
-      rejected: rejected.map(({ reason, message, ...rest }) => ({ ...published(rest), reason, message })),
+      rejected: rejected.map(({ reason, message, ...rest }) => ({
+        ...published(asParaphrase(rest)),
+        reason,
+        message,
+      })),
     }),
   };
 }

@@ -1,15 +1,18 @@
 import { z } from "zod";
-import { searchSettings } from "../decode/generator.js";
 import { InputError } from "../errors.js";
+import { searchSettings } from "../generation/text-generator.js";
 import type { Notice } from "./result.js";
 
 export const LARGEST_COUNT = 100;
 export const LONGEST_TEXT = 100_000;
 
 export function checkText(text: unknown): void {
-  if (typeof text !== "string") throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
+  if (typeof text !== "string")
+    throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
   if (text.length > LONGEST_TEXT) {
-    throw new InputError(`The text has ${text.length} characters, and the limit is ${LONGEST_TEXT}.`);
+    throw new InputError(
+      `The text has ${text.length} characters, and the limit is ${LONGEST_TEXT}.`,
+    );
   }
 }
 
@@ -45,7 +48,9 @@ export const paraphraseSettings = z.strictObject({
 });
 export type ParaphraseSettings = z.infer<typeof paraphraseSettings>;
 
-export const paraphraseOptions = paraphraseSettings.extend({ signal: z.instanceof(AbortSignal).optional() });
+export const paraphraseOptions = paraphraseSettings.extend({
+  signal: z.instanceof(AbortSignal).optional(),
+});
 
 /** One text of a batch. */
 export interface Request {
@@ -58,4 +63,7 @@ export interface Request {
 }
 
 /** A model's graphs are built at their first use. This uses them all, so that no user's request has to. */
-export const WARM_UP: Request = { text: "Is it ready?", settings: paraphraseSettings.parse({ count: 1, raw: true }) };
+export const WARM_UP: Request = {
+  text: "Is it ready?",
+  settings: paraphraseSettings.parse({ count: 1, raw: true }),
+};

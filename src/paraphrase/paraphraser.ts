@@ -1,14 +1,15 @@
 import { InputError, parseStrictly } from "../errors.js";
-import type { Manifest } from "../store/manifest.js";
-import type { OpenModel } from "../store/open.js";
-import { inBatches } from "./batching.js";
+import type { Manifest } from "../models/manifest.js";
 import { checkText, type ParaphraseOptions, paraphraseOptions, type Request } from "./options.js";
 import type { ParaphraseResult } from "./result.js";
+import { inBatches } from "./stream-batches.js";
 
 export const TEXTS_PER_BATCH = 32;
 
 /** Whatever does the work: a model on this thread, or a worker. */
-export interface Backend extends Pick<OpenModel, "manifest" | "dispose"> {
+export interface Backend {
+  manifest: Manifest;
+  dispose(): Promise<void>;
   run(requests: Request[], signal?: AbortSignal): Promise<ParaphraseResult[]>;
 }
 

@@ -1,6 +1,6 @@
 // A Backend across a channel of messages: to a web worker, or to the server's child process.
 import { InputError, messageOf } from "../errors.js";
-import type { Manifest } from "../store/manifest.js";
+import type { Manifest } from "../models/manifest.js";
 import type { Request } from "./options.js";
 import type { Backend } from "./paraphraser.js";
 import type { ParaphraseResult } from "./result.js";
@@ -15,12 +15,21 @@ export type Reply =
 const LOADING = 0;
 
 /** The worker's end. It returns the function to which each incoming call is to be given. */
-export function answerCalls(loading: Promise<Backend>, send: (reply: Reply) => void): (call: Call) => void {
+export function answerCalls(
+  loading: Promise<Backend>,
+  send: (reply: Reply) => void,
+): (call: Call) => void {
   const running = new Map<number, AbortController>();
   const answer = (id: number, work: Promise<Manifest | ParaphraseResult[]>): Promise<void> =>
     work.then(
       (value) => send({ kind: "done", id, value }),
-      (error) => send({ kind: "failed", id, message: messageOf(error), badInput: error instanceof InputError }),
+      (error) =>
+        send({
+          kind: "failed",
+          id,
+          message: messageOf(error),
+          badInput: error instanceof InputError,
+        }),
     );
   answer(
     LOADING,
@@ -38,7 +47,10 @@ export function answerCalls(loading: Promise<Backend>, send: (reply: Reply) => v
 /** The caller's end. Its owner passes it each reply, and tells it if the worker dies. */
 export class Caller {
   readonly loaded: Promise<Manifest>;
-  private readonly waiting = new Map<number, { resolve(value: never): void; reject(error: unknown): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(value: never): void; reject(error: unknown): void }
+  >();
   private lastId = LOADING;
   private death: Error | undefined;
 
@@ -71,7 +83,9 @@ export class Caller {
   }
 
   private replyTo<Value>(id: number): Promise<Value> {
-    const reply = new Promise<Value>((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+    const reply = new Promise<Value>((resolve, reject) =>
+      this.waiting.set(id, { resolve, reject }),
+    );
     return reply.finally(() => this.waiting.delete(id));
   }
 }

@@ -1,15 +1,13 @@
+import type { Notice } from "../scoring/guards.js";
+
+export type { Notice };
+
 export interface Paraphrase {
   text: string;
   /** The discriminator's probability that it means what the source does, or null for a model without one. */
   meaning: number | null;
   /** Word-level edit distance from the source over the longer length, from 0 to 1. */
   change: number;
-}
-
-/** `reason` is a stable code for programs, and `message` is for people. */
-export interface Notice {
-  reason: string;
-  message: string;
 }
 
 export interface ParaphraseResult {

@@ -1,72 +1,76 @@
+import type { Proposal } from "../generation/proposer.js";
+import type { Manifest } from "../models/manifest.js";
+import type { Notice } from "../scoring/guards.js";
+import type { Verdict } from "../scoring/judge.js";
+import { contentShift } from "../scoring/rules/wording.js";
 import { changeBetween, unsharedPairs } from "../text/change.js";
 import { wordingOf } from "../text/words.js";
-import { faultOf, type JudgedCandidate, type Standard } from "./checks/index.js";
-import { contentShift } from "./checks/wording.js";
 import type { ParaphraseSettings } from "./options.js";
-import type { Notice } from "./result.js";
+
+export interface Candidate extends Proposal {
+  /** How many draws gave this text. */
+  votes: number;
+  change: number;
+  /** Why it is rejected: by a guard, a rule or the Judge. */
+  fault?: Notice;
+  reverseLogProb?: number;
+  verdict?: Verdict;
+}
 
 export interface Selection {
-  chosen: JudgedCandidate[];
-  rejected: (JudgedCandidate & Notice)[];
+  chosen: Candidate[];
+  rejected: (Candidate & Notice)[];
 }
+
+type Weights = Manifest["ranking"];
 
 /** The `change` that each setting aims for. */
 const AIMS = { low: 0.15, medium: 0.5, high: 0.8 };
-/** A logistic fit to model-labelled candidates gave the first four. The last two weigh against near-copies. */
-const WEIGHTS = { fluency: 1.5, wayBack: 1, votes: 0.5, lostWord: -0.15, meaning: 2, offAim: -1.5, newPairs: 3 };
-/** How much a candidate gains by differing from those already chosen. */
-const VARIETY_WEIGHT = 0.5;
+const REPEAT = { reason: "repeat", message: "it repeats another candidate" };
 
-/** `votes` counts the draws that gave this text. Until it is judged, a candidate has the benefit of the doubt. */
-function meritOf(candidate: JudgedCandidate, votes: number, source: string, aim: number): number {
-  const { text, fluency, wayBack, meaning, change } = candidate;
+/** An unjudged candidate counts as meaning 1. */
+function scoreOf(candidate: Candidate, source: string, aim: number, weights: Weights): number {
+  const { text, logProb, reverseLogProb = 0, votes, verdict, change } = candidate;
   return (
-    WEIGHTS.fluency * fluency +
-    WEIGHTS.wayBack * (wayBack ?? 0) +
-    WEIGHTS.votes * Math.log(votes) +
-    WEIGHTS.lostWord * contentShift(source, text).lost +
-    WEIGHTS.meaning * Math.log(meaning ?? 1) +
-    WEIGHTS.offAim * Math.abs(change - aim) +
-    WEIGHTS.newPairs * Math.min(aim, unsharedPairs(text, source))
+    weights.logProb * logProb +
+    weights.reverseLogProb * reverseLogProb +
+    weights.votes * Math.log(votes) +
+    weights.lostWord * contentShift(source, text).lost +
+    weights.meaning * Math.log(verdict?.meaning ?? 1) +
+    weights.offAim * Math.abs(change - aim) +
+    weights.newPairs * Math.min(aim, unsharedPairs(text, source))
   );
 }
 
-/** Several latents often give the very same text, which is one candidate at its likeliest. */
-export function distinctOf(candidates: JudgedCandidate[]): JudgedCandidate[] {
-  return [...new Map(candidates.toSorted((a, b) => a.fluency - b.fluency).map((one) => [one.text, one])).values()];
-}
-
-/** Rejects what fails a check, and picks `count` of the rest for meaning, fluency, change and variety. */
+/** Picks `count` of the candidates without a fault, for their scores and their variety. */
 export function select(
-  candidates: JudgedCandidate[],
-  standard: Standard,
+  candidates: Candidate[],
+  source: string,
   { count, change }: Pick<ParaphraseSettings, "count" | "change">,
+  weights: Weights,
 ): Selection {
-  const votesFor = ({ text }: JudgedCandidate): number => candidates.filter((other) => other.text === text).length;
-  const ranked = distinctOf(candidates)
+  const ranked = candidates
     .map((candidate) => ({
       candidate,
-      merit: meritOf(candidate, votesFor(candidate), standard.source, AIMS[change]),
+      score: scoreOf(candidate, source, AIMS[change], weights),
       nearest: 1,
     }))
-    .sort((a, b) => b.merit - a.merit);
+    .sort((a, b) => b.score - a.score);
 
   const rejected: Selection["rejected"] = [];
   const forms = new Set<string>();
   const passed = ranked.filter(({ candidate }) => {
     const form = wordingOf(candidate.text);
-    const fault =
-      faultOf(candidate, standard) ??
-      (forms.has(form) && { reason: "repeat", message: "it repeats another candidate" });
+    const fault = candidate.fault ?? (forms.has(form) && REPEAT);
     if (fault) rejected.push({ ...candidate, ...fault });
     else forms.add(form);
     return !fault;
   });
 
-  const chosen: JudgedCandidate[] = [];
+  const chosen: Candidate[] = [];
   while (chosen.length < count && passed.length > 0) {
-    const worths = passed.map(({ merit, nearest }) => merit + VARIETY_WEIGHT * nearest);
-    const [{ candidate }] = passed.splice(worths.indexOf(Math.max(...worths)), 1);
+    const totals = passed.map(({ score, nearest }) => score + weights.variety * nearest);
+    const [{ candidate }] = passed.splice(totals.indexOf(Math.max(...totals)), 1);
     chosen.push(candidate);
     for (const other of passed)
       other.nearest = Math.min(other.nearest, changeBetween(candidate.text, other.candidate.text));

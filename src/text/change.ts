@@ -7,7 +7,13 @@ export function changeBetween(first: string, second: string): number {
   for (const [row, word] of from.entries()) {
     const next = [row + 1];
     for (const [column, other] of to.entries()) {
-      next.push(Math.min(distances[column] + Number(word !== other), distances[column + 1] + 1, next[column] + 1));
+      next.push(
+        Math.min(
+          distances[column] + Number(word !== other),
+          distances[column + 1] + 1,
+          next[column] + 1,
+        ),
+      );
     }
     distances = next;
   }

@@ -14,7 +14,7 @@ export function wordSet(words: string): Set<string> {
 }
 
 /** Words that give a sentence its form and little of its meaning, as `plainWords` writes them. */
-export const FORM_WORDS = wordSet(`
+export const FUNCTION_WORDS = wordSet(`
   a an the this that these those there here some any it its itself thats theres heres lets let
   i me my mine myself im ive id ill you your yours yourself youre youve youd youll we us our ours weve wed
   he him his hes hed she her hers shes they them their theyre theyve theyd theyll one ones
@@ -28,18 +28,28 @@ export const FORM_WORDS = wordSet(`
 
 // SCOWL's levels up to 35 hold everyday words and almost no names.
 const DICTIONARY = new Set([
-  ...[english10, english20, english35, american10, american20, american35, british10, british20, british35].flat(),
-  ...FORM_WORDS,
+  ...[
+    english10,
+    english20,
+    english35,
+    american10,
+    american20,
+    american35,
+    british10,
+    british20,
+    british35,
+  ].flat(),
+  ...FUNCTION_WORDS,
 ]);
 
 /** Whether a word, in any case and with or without a contraction, is everyday English. */
 export function isEnglishWord(word: string): boolean {
   const lower = word.toLowerCase();
-  return [lower.replace(/['’]/g, ""), lower.replace(/(n['’]t|['’](s|d|ll|re|ve|m))$/, "")].some((form) =>
-    DICTIONARY.has(form),
+  return [lower.replace(/['’]/g, ""), lower.replace(/(n['’]t|['’](s|d|ll|re|ve|m))$/, "")].some(
+    (form) => DICTIONARY.has(form),
   );
 }
 
 export function contentWords(text: string): string[] {
-  return plainWords(text.replace(/['’]s\b/g, "")).filter((word) => !FORM_WORDS.has(word));
+  return plainWords(text.replace(/['’]s\b/g, "")).filter((word) => !FUNCTION_WORDS.has(word));
 }

@@ -14,17 +14,24 @@ function prose(text: string): string {
 
 /** Whether half the words or more are English, leaving out capitalised ones, which may be names. */
 function looksEnglish(text: string): boolean {
-  const words = (text.match(/[\p{L}\p{M}'’]+/gu) ?? []).filter((word) => isEnglishWord(word) || !/^\p{Lu}/u.test(word));
+  const words = (text.match(/[\p{L}\p{M}'’]+/gu) ?? []).filter(
+    (word) => isEnglishWord(word) || !/^\p{Lu}/u.test(word),
+  );
   const known = words.filter(isEnglishWord).length;
   return known > 0 && known > words.length / 2;
 }
 
 /** The identifier takes a moment and 60 MB to load, so plain English never reaches it. */
-async function identify(text: string): Promise<{ language: string; lead: (over: string) => number }> {
+async function identify(
+  text: string,
+): Promise<{ language: string; lead: (over: string) => number }> {
   const { eld } = await import("eld/extrasmall");
   const result = eld.detect(text);
   const scores = result.getScores();
-  return { language: result.language, lead: (over) => (scores[result.language] ?? 0) - (scores[over] ?? 0) };
+  return {
+    language: result.language,
+    lead: (over) => (scores[result.language] ?? 0) - (scores[over] ?? 0),
+  };
 }
 
 /** Whether a text is clearly not in `language`, an ISO 639-1 code. */

@@ -43,7 +43,13 @@ function proseLines(text: string): Line[] {
     const code = /^( {4}|\t)\s*$/.test(prefix) && /[;={}()]/.test(body);
     const prose = !fenced && !code && body !== "" && !TABLE_ROW.test(line);
     const start = index + prefix.length;
-    if (prose) lines.push({ start, end: start + body.length, body, follows: open && /^[\s>]*$/.test(prefix) });
+    if (prose)
+      lines.push({
+        start,
+        end: start + body.length,
+        body,
+        follows: open && /^[\s>]*$/.test(prefix),
+      });
     // Two spaces or a backslash at the end are Markdown's hard break.
     open = prose && !prefix.includes("#") && !/( {2}|\\)$/.test(line);
   }
@@ -52,7 +58,8 @@ function proseLines(text: string): Line[] {
 
 /** Whether a line looks cut off by a margin, with the rest of its sentence below. */
 function runsInto({ body }: Line, next: Line): boolean {
-  const midSentence = /(,|\b(the|an?|of|to|in|at|by|from|with|and|or))$/.test(body) || /^\p{Ll}/u.test(next.body);
+  const midSentence =
+    /(,|\b(the|an?|of|to|in|at|by|from|with|and|or))$/.test(body) || /^\p{Ll}/u.test(next.body);
   return next.follows && body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && midSentence;
 }
 
@@ -61,7 +68,8 @@ function proseRuns(text: string, wrapped: boolean): [start: number, end: number]
   const chains: Line[][] = [];
   const lines = proseLines(text);
   for (const [index, line] of lines.entries()) {
-    if (index > 0 && (wrapped ? line.follows : runsInto(lines[index - 1], line))) chains[chains.length - 1].push(line);
+    if (index > 0 && (wrapped ? line.follows : runsInto(lines[index - 1], line)))
+      chains[chains.length - 1].push(line);
     else chains.push([line]);
   }
   return chains.flatMap((chain): [number, number][] => {
@@ -76,14 +84,18 @@ function proseRuns(text: string, wrapped: boolean): [start: number, end: number]
 function blotted(text: string, spans: Span[]): string {
   const blot = ({ text: span }: Span): string =>
     /[.!?]["”»'’]$/.test(span) ? `${"X".repeat(span.length - 2)}."` : "X".repeat(span.length);
-  return replaceSpans(text, spans, blot).replace(/[\r\n][\s>]*|\s/g, (gap) => " ".repeat(gap.length));
+  return replaceSpans(text, spans, blot).replace(/[\r\n][\s>]*|\s/g, (gap) =>
+    " ".repeat(gap.length),
+  );
 }
 
 const sentenceSegmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
 function sentencesOf(run: string, options: SpanOptions): [number, number][] {
   const found: [number, number][] = [];
-  const literals = findSpans(run, options).filter(({ kind, text }) => kind !== "name" || text.includes("."));
+  const literals = findSpans(run, options).filter(
+    ({ kind, text }) => kind !== "name" || text.includes("."),
+  );
   let goesOn = false;
   for (const { segment, index } of sentenceSegmenter.segment(blotted(run, literals))) {
     const end = index + segment.trimEnd().length;
@@ -96,11 +108,13 @@ function sentencesOf(run: string, options: SpanOptions): [number, number][] {
 
 function clausesOf(sentence: string, spans: Span[]): [number, number][] {
   const plain = blotted(sentence, spans);
-  const isClause = (words: string): boolean => words.split(" ", LEAST_CLAUSE_WORDS).length === LEAST_CLAUSE_WORDS;
+  const isClause = (words: string): boolean =>
+    words.split(" ", LEAST_CLAUSE_WORDS).length === LEAST_CLAUSE_WORDS;
   const clauses: [number, number][] = [];
   let start = 0;
   for (const { 0: joint, index } of plain.matchAll(CLAUSE_JOINT)) {
-    if (!isClause(plain.slice(start, index)) || !isClause(plain.slice(index + joint.length))) continue;
+    if (!isClause(plain.slice(start, index)) || !isClause(plain.slice(index + joint.length)))
+      continue;
     clauses.push([start, index]);
     start = index + joint.length;
   }

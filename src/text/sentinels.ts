@@ -16,7 +16,11 @@ export class MaskedText {
   ) {
     const distinct = [...new Set(spans.map(({ text }) => text))].slice(0, sentinels.length);
     this.hidden = new Map(distinct.map((text, index) => [sentinels[index], text]));
-    this.lines = replaceSpans(original, spans, ({ text }) => sentinels[distinct.indexOf(text)] ?? text);
+    this.lines = replaceSpans(
+      original,
+      spans,
+      ({ text }) => sentinels[distinct.indexOf(text)] ?? text,
+    );
     this.text = unwrapped(this.lines)
       .toWellFormed()
       .normalize("NFC")
@@ -28,7 +32,8 @@ export class MaskedText {
   restore(output: string): string {
     return wrappedLike(this.lines, output).replace(
       /\p{Co}/gu,
-      (character) => this.hidden.get(character) ?? (this.sentinels.includes(character) ? "\uFFFD" : character),
+      (character) =>
+        this.hidden.get(character) ?? (this.sentinels.includes(character) ? "\uFFFD" : character),
     );
   }
 }

@@ -29,8 +29,14 @@ const RULES: [Span["kind"], string][] = [
   ["literal", String.raw`!?\[[^\[\]\n]{0,200}\](?:\([^()\n]{0,500}\)|\[[^\[\]\n]{0,50}\])`],
   ["literal", String.raw`<(?<tag>[A-Za-z][\w:-]{0,30})(?:\s[^<>]{0,300})?>[^<>\n]{0,60}</\k<tag>>`],
   ["markup", String.raw`<[/!]?[\w:-][^<>\n]{0,300}>`],
-  ["literal", String.raw`(?<!\w)(?<stress>\*{1,3}|_{1,3}|~~)[^\s*_~](?:[^*_~\n]{0,200}[^\s*_~])?\k<stress>(?!\w)`],
-  ["literal", String.raw`[$#%]?\{\{[^{}]{0,200}\}\}|[$#%]?\{[^{}]{0,200}\}|\[\[?[^\[\]\n]{1,60}\]\]?`],
+  [
+    "literal",
+    String.raw`(?<!\w)(?<stress>\*{1,3}|_{1,3}|~~)[^\s*_~](?:[^*_~\n]{0,200}[^\s*_~])?\k<stress>(?!\w)`,
+  ],
+  [
+    "literal",
+    String.raw`[$#%]?\{\{[^{}]{0,200}\}\}|[$#%]?\{[^{}]{0,200}\}|\[\[?[^\[\]\n]{1,60}\]\]?`,
+  ],
   [
     "literal",
     String.raw`(?<!\w)%(?:\(\w{1,50}\)|\d\$)?(?:\.\d)?[sdif@]|%\w{1,50}%|&#?\w{1,10};|(?<!\w):[a-z_+-]{2,40}:`,
@@ -41,8 +47,14 @@ const RULES: [Span["kind"], string][] = [
   ],
   ["literal", String.raw`(?<![\w+.%-])[\w+.%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}`],
   ["literal", String.raw`(?<![\w+.-])(?:[a-z][\w+.-]{0,20}://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’]`],
-  ["literal", String.raw`\b(?:${DAY} (?:of )?${MONTH}(?:,? \d{4})?|${MONTH}\.? ${DAY}(?:, \d{4})?|${MONTH} \d{4})\b`],
-  ["literal", String.raw`(?<![\w(])(?:\+\d{1,3}[ -]?)?(?:\(\d{1,4}\)[ -]?)?\d{2,4}(?:[ -]\d{2,6}){1,4}\b(?![.,:-]?\w)`],
+  [
+    "literal",
+    String.raw`\b(?:${DAY} (?:of )?${MONTH}(?:,? \d{4})?|${MONTH}\.? ${DAY}(?:, \d{4})?|${MONTH} \d{4})\b`,
+  ],
+  [
+    "literal",
+    String.raw`(?<![\w(])(?:\+\d{1,3}[ -]?)?(?:\(\d{1,4}\)[ -]?)?\d{2,4}(?:[ -]\d{2,6}){1,4}\b(?![.,:-]?\w)`,
+  ],
   ["literal", String.raw`(?<!${WORD_CHARACTER})[-+−~#]?\p{Sc}?\d[\d.,:]{0,30}(?<=\d) ?${UNIT}`],
   // Anything joined that holds a digit, an underscore, or a dot, slash or @ between letters.
   [
@@ -50,14 +62,20 @@ const RULES: [Span["kind"], string][] = [
     String.raw`(?<!${WORD_CHARACTER})(?=[\p{L}\p{M}+-]{0,60}(?:[\p{N}_]|[@/\\]\p{L}|\.\p{L}{2})|[-+−~#\p{Sc}.]{1,2}\p{N})` +
       String.raw`[-+−~#]?\p{Sc}?\.?${WORD_CHARACTER}+(?:[-+.,:@/\\](?:(?<!,)|(?=\d))${WORD_CHARACTER}+)*(?:\(\))?`,
   ],
-  ["literal", String.raw`(?<![^\s(])(?:[@#$]|--?|~?/|\.{1,2}/?)\p{L}(?:[\w./-]*\w)?|\b\w{1,60}(?:\(\)|\+\+|#)`],
+  [
+    "literal",
+    String.raw`(?<![^\s(])(?:[@#$]|--?|~?/|\.{1,2}/?)\p{L}(?:[\w./-]*\w)?|\b\w{1,60}(?:\(\)|\+\+|#)`,
+  ],
   ["name", String.raw`(?<!${WORD_CHARACTER})(?:\p{L}\.){2,6}`],
   [
     "literal",
     String.raw`(?:\p{Regional_Indicator}|\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0F\u200D\u{E0020}-\u{E007F}]*)+|\p{Co}+`,
   ],
 ];
-const PATTERN = new RegExp(RULES.map(([, source], index) => `(?<rule${index}>${source})`).join("|"), "gu");
+const PATTERN = new RegExp(
+  RULES.map(([, source], index) => `(?<rule${index}>${source})`).join("|"),
+  "gu",
+);
 
 const WORD = /[\p{L}\p{M}]+(?:['’](?!s\b)[\p{L}\p{M}]+|&\p{Lu}+)*(?<!['’]s)/gu;
 const TITLE = /^(Mr|Mrs|Ms|Dr|Prof|St|Mt)$/;
@@ -65,7 +83,8 @@ const CALENDAR =
   /^((mon|tues|wednes|thurs|fri|satur|sun)day|january|february|april|june|july|august|september|october|november|december)$/i;
 
 /** Scripts written without spaces have no edges of words to respect. */
-const JOINED = /^(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_]){2}/u;
+const JOINED =
+  /^(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_]){2}/u;
 
 function isInsideWord(text: string, place: number): boolean {
   if (place === 0) return false;
@@ -75,7 +94,10 @@ function isInsideWord(text: string, place: number): boolean {
 
 /** Where a phrase occurs without beginning or ending inside a word or a number. */
 export function occurrences(text: string, phrase: string, { ignoreCase = false } = {}): Span[] {
-  const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), ignoreCase ? "gi" : "g");
+  const pattern = new RegExp(
+    phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+    ignoreCase ? "gi" : "g",
+  );
   const found = Array.from(text.matchAll(pattern), (match) => spanOf(match, "literal"));
   return found.filter(({ start, end }) => !isInsideWord(text, start) && !isInsideWord(text, end));
 }
@@ -89,14 +111,22 @@ function names(text: string): Span[] {
   const words = [...text.matchAll(WORD)];
   const capitalised = (word: string): boolean => /\p{Lu}/u.test(word);
   // In a heading or a shout, capitals say nothing.
-  const headline = words.length >= (/\p{Ll}/u.test(text) ? 4 : 2) && words.every(([word]) => capitalised(word));
+  const headline =
+    words.length >= (/\p{Ll}/u.test(text) ? 4 : 2) && words.every(([word]) => capitalised(word));
   return words.flatMap((match) => {
     const [word] = match;
-    const opening = /(^|[.!?:]\s)[^\p{L}\p{N}}]*$/u.test(text.slice(Math.max(0, match.index - 8), match.index));
-    const telling = !headline && !/^I(['’]|$)/.test(word) && capitalised(opening ? word.slice(1) : word);
+    const opening = /(^|[.!?:]\s)[^\p{L}\p{N}}]*$/u.test(
+      text.slice(Math.max(0, match.index - 8), match.index),
+    );
+    const telling =
+      !headline && !/^I(['’]|$)/.test(word) && capitalised(opening ? word.slice(1) : word);
     if (TITLE.test(word) && text[match.index + word.length] === ".") {
-      const title = /^\w+\.(?: \p{Lu}[\p{L}\p{M}]*)?/u.exec(text.slice(match.index, match.index + 60))?.[0] ?? word;
-      return [{ start: match.index, end: match.index + title.length, text: title, kind: "name" as const }];
+      const title =
+        /^\w+\.(?: \p{Lu}[\p{L}\p{M}]*)?/u.exec(text.slice(match.index, match.index + 60))?.[0] ??
+        word;
+      return [
+        { start: match.index, end: match.index + title.length, text: title, kind: "name" as const },
+      ];
     }
     return telling || CALENDAR.test(word) || !isEnglishWord(word) ? [spanOf(match, "name")] : [];
   });
@@ -115,7 +145,10 @@ export function findSpans(text: string, { keep = [], english }: SpanOptions): Sp
   const spans: Span[] = [];
   for (const span of found) {
     const last = spans.at(-1);
-    const oneName = last?.kind === "name" && span.kind === "name" && /^[ -]?$/.test(text.slice(last.end, span.start));
+    const oneName =
+      last?.kind === "name" &&
+      span.kind === "name" &&
+      /^[ -]?$/.test(text.slice(last.end, span.start));
     if (!last || (span.start >= last.end && !oneName)) {
       spans.push({ ...span });
     } else if (span.end > last.end) {
@@ -127,7 +160,13 @@ export function findSpans(text: string, { keep = [], english }: SpanOptions): Sp
 }
 
 /** The text with each span replaced. */
-export function replaceSpans(text: string, spans: Span[], replace: (span: Span, index: number) => string): string {
-  const pieces = spans.map((span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + replace(span, index));
+export function replaceSpans(
+  text: string,
+  spans: Span[],
+  replace: (span: Span, index: number) => string,
+): string {
+  const pieces = spans.map(
+    (span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + replace(span, index),
+  );
   return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
 }

@@ -37,7 +37,9 @@ const SPELLED_OUT: [RegExp, string][] = [
 /** Equal also for English texts that differ only in contractions or a "please", which is no rewording. */
 export function wordingOf(text: string): string {
   const lower = text.toLowerCase().replace(/’/g, "'");
-  return plainForm(SPELLED_OUT.reduce((spelled, [short, long]) => spelled.replace(short, long), lower));
+  return plainForm(
+    SPELLED_OUT.reduce((spelled, [short, long]) => spelled.replace(short, long), lower),
+  );
 }
 
 /** Some corpora have a space for every mark of punctuation, as in "what s". This gives them their apostrophes back. */
@@ -64,5 +66,7 @@ export function restoreCase(output: string, source: string): string {
   const cased = [...(/.\p{Lu}/u.test(first) ? [first] : []), ...rest, "I"];
   const spellings = new Map(cased.map((word) => [word.toLowerCase(), word]));
   const restored = output.replace(TOKEN_PATTERN, (word) => spellings.get(word) ?? word);
-  return /^\p{Lu}/u.test(first) ? restored.replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => letter.toUpperCase()) : restored;
+  return /^\p{Lu}/u.test(first)
+    ? restored.replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => letter.toUpperCase())
+    : restored;
 }

@@ -1,13 +1,13 @@
 // What some losses need to know of a target beside its tokens.
 import { createRequire } from "node:module";
-import type { Pair } from "../data/batches.js";
-import { InputError } from "../errors.js";
+import type { Pair } from "../datasets/batches.js";
+import { InputError, type Notify } from "../errors.js";
+import { linesOf, readText } from "../io/files.js";
 import { architectureNamed } from "../models/architectures.js";
-import { linesOf, readText } from "../system/files.js";
 import { contentWords } from "../text/english.js";
-import { labelIds, linearise } from "../text/syntax.js";
-import type { Tokenizer } from "../text/tokenizer.js";
 import { plainForm } from "../text/words.js";
+import { labelIds, linearise } from "../tokenizer/syntax.js";
+import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { Recipe } from "./recipe.js";
 
 type Annotate = (target: number[]) => number[];
@@ -19,7 +19,10 @@ async function readTrees(path: string): Promise<Map<string, string[]>> {
   for (const [index, line] of linesOf(await readText(path)).entries()) {
     if (line.trim() === "") continue;
     const tree = linearise(line);
-    if (!tree) throw new InputError(`${path}, line ${index + 1}: expected one whole tree, such as (S (VP (VB Go))).`);
+    if (!tree)
+      throw new InputError(
+        `${path}, line ${index + 1}: expected one whole tree, such as (S (VP (VB Go))).`,
+      );
     trees.set(plainForm(tree.words.join(" ")), tree.labels);
   }
   return trees;
@@ -28,7 +31,7 @@ async function readTrees(path: string): Promise<Map<string, string[]>> {
 async function syntaxOf(
   tokenizer: Tokenizer,
   path: string | null,
-  notify: (message: string) => void,
+  notify: Notify,
 ): Promise<Annotate> {
   const trees = path === null ? undefined : await readTrees(path);
   const tagger: Tagger = createRequire(import.meta.url)("wink-pos-tagger")();
@@ -51,7 +54,7 @@ async function syntaxOf(
 export async function annotatorFor(
   recipe: Recipe,
   tokenizer: Tokenizer,
-  notify: (message: string) => void,
+  notify: Notify,
 ): Promise<(pair: Pair) => Pair> {
   const kind = architectureNamed(recipe.architecture).annotation;
   if (!kind) return (pair) => pair;

@@ -1,12 +1,12 @@
+import type { Weights } from "../backend/weights.js";
 import { InputError, messageOf } from "../errors.js";
-import { checkFormat } from "../store/manifest.js";
-import { decodeSafetensors, encodeSafetensors } from "../store/safetensors.js";
-import { readBytes, writeSafely } from "../system/files.js";
-import type { Weights } from "../tensor/weights.js";
-import type { TokenizerDefinition } from "../text/tokenizer.js";
-import type { Terms } from "./learner.js";
+import { readBytes, writeSafely } from "../io/files.js";
+import { decodeSafetensors, encodeSafetensors } from "../io/safetensors.js";
+import { checkFormat } from "../models/manifest.js";
+import type { TokenizerDefinition } from "../tokenizer/tokenizer.js";
 import type { LogEntry } from "./log.js";
 import type { Recipe } from "./recipe.js";
+import type { Terms } from "./trainer.js";
 
 export const CHECKPOINT_FILE = "checkpoint.safetensors";
 const CHECKPOINT_FORMAT = 1;
@@ -50,7 +50,10 @@ export interface Checkpoint {
   optimiser: Weights;
 }
 
-export async function writeCheckpoint(path: string, { weights, optimiser, ...run }: Checkpoint): Promise<void> {
+export async function writeCheckpoint(
+  path: string,
+  { weights, optimiser, ...run }: Checkpoint,
+): Promise<void> {
   const under = (prefix: string, tensors: Weights): Weights =>
     new Map([...tensors].map(([name, tensor]) => [prefix + name, tensor]));
   const metadata = { run: JSON.stringify({ format: CHECKPOINT_FORMAT, ...run }) };
@@ -72,6 +75,8 @@ export async function readCheckpoint(path: string): Promise<Checkpoint> {
       );
     return { ...run, weights: under("model/"), optimiser: under("adam/") };
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`${path} is damaged: ${messageOf(error)}.`);
+    throw error instanceof InputError
+      ? error
+      : new InputError(`${path} is damaged: ${messageOf(error)}.`);
   }
 }

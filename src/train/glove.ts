@@ -1,21 +1,28 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { native } from "../engines/torch/tensor.js";
-import { InputError } from "../errors.js";
-import { unreadable } from "../system/files.js";
-import type { FloatWeight } from "../tensor/weights.js";
-import { MARKERS } from "../text/tokens.js";
-import type { Learner } from "./learner.js";
+import { native } from "../backend/torch/tensor.js";
+import type { FloatWeight } from "../backend/weights.js";
+import { InputError, type Notify } from "../errors.js";
+import { unreadable } from "../io/files.js";
+import { MARKERS } from "../tokenizer/tokens.js";
+import type { Trainer } from "./trainer.js";
 
 const TABLE = "words.table";
 
 /** Streams a GloVe text file, and keeps the vectors of the `wanted` words only. */
-export async function readGlove(path: string, width: number, wanted: Set<string>): Promise<Map<string, number[]>> {
+export async function readGlove(
+  path: string,
+  width: number,
+  wanted: Set<string>,
+): Promise<Map<string, number[]>> {
   const vectors = new Map<string, number[]>();
   let number = 0;
   let checked = false;
   try {
-    for await (const raw of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
+    for await (const raw of createInterface({
+      input: createReadStream(path),
+      crlfDelay: Infinity,
+    })) {
       number++;
       const line = raw.trim();
       if (line === "" || (checked && !wanted.has(line.slice(0, line.search(/[ \t]/))))) continue;
@@ -45,22 +52,29 @@ export async function readGlove(path: string, width: number, wanted: Set<string>
 
 /** Gives each token the vector of its text, or of that in lower case. The rest keep their random start. */
 export async function startFromGlove(
-  learner: Learner,
+  trainer: Trainer,
   path: string | null,
-  notify: (message: string) => void,
+  notify: Notify,
 ): Promise<void> {
   if (path === null) {
     return notify(
       "Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE it starts at random.",
     );
   }
-  const { tokenizer } = learner.generator;
-  const parameter = learner.runner.tree.named().get(TABLE);
-  if (!parameter) throw new InputError("This architecture has no word embeddings for GloVe to start.");
+  const { tokenizer } = trainer;
+  const parameter = trainer.runner.tree.named().get(TABLE);
+  if (!parameter)
+    throw new InputError("This architecture has no word embeddings for GloVe to start.");
   const table = native(parameter).read() as FloatWeight;
   const [size, width] = table.shape;
-  const words = Array.from({ length: size }, (_, id) => (id < MARKERS.length ? "" : tokenizer.decode([id]).trim()));
-  const vectors = await readGlove(path, width, new Set(words.flatMap((word) => [word, word.toLowerCase()])));
+  const words = Array.from({ length: size }, (_, id) =>
+    id < MARKERS.length ? "" : tokenizer.decode([id]).trim(),
+  );
+  const vectors = await readGlove(
+    path,
+    width,
+    new Set(words.flatMap((word) => [word, word.toLowerCase()])),
+  );
   let found = 0;
   for (const [id, word] of words.entries()) {
     const vector = vectors.get(word) ?? vectors.get(word.toLowerCase());
@@ -68,6 +82,6 @@ export async function startFromGlove(
     table.data.set(vector, id * width);
     found++;
   }
-  learner.runner.assign((name) => (name === TABLE ? table : undefined));
+  trainer.runner.assign((name) => (name === TABLE ? table : undefined));
   notify(`GloVe has vectors for ${found} of the ${size - MARKERS.length} tokens.`);
 }

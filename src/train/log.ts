@@ -1,4 +1,5 @@
-import type { Terms } from "./learner.js";
+import { rounded } from "../numbers.js";
+import type { Terms } from "./trainer.js";
 
 /** The means of the loss terms since the entry before. */
 export interface StepEntry {
@@ -37,6 +38,6 @@ export function meanTerms(batches: Terms[], weights: number[] = batches.map(() =
     }
   }
   return Object.fromEntries(
-    [...sums].map(([name, { total, weight }]) => [name, Number((total / weight).toPrecision(6))]),
+    [...sums].map(([name, { total, weight }]) => [name, rounded(total / weight, 6)]),
   );
 }

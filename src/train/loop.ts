@@ -1,14 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import type { Pair } from "../data/batches.js";
-import { Random } from "../tensor/random.js";
-import { dequantise } from "../tensor/weights.js";
+import { Random } from "../backend/random.js";
+import { dequantise } from "../backend/weights.js";
+import type { Pair } from "../datasets/batches.js";
+import { rounded } from "../numbers.js";
 import type { RunState } from "./checkpoint.js";
-import type { Course } from "./course.js";
-import type { Learner, Moment, Terms } from "./learner.js";
 import { meanTerms, type ValidationEntry } from "./log.js";
+import type { TrainingPlan } from "./plan.js";
 import type { PhaseSettings, Recipe } from "./recipe.js";
 import type { RunFolder } from "./run-folder.js";
 import { learningRate, plannedSteps } from "./schedule.js";
+import type { Terms, Trainer, TrainingPosition } from "./trainer.js";
 
 export interface Progress {
   step: number;
@@ -33,14 +34,14 @@ export class TrainingLoop {
   private epochBatches: { key: string; batches: Pair[][] } | undefined;
 
   constructor(
-    private readonly learner: Learner,
+    private readonly trainer: Trainer,
     private readonly recipe: Recipe,
-    private readonly course: Course,
+    private readonly plan: TrainingPlan,
     private readonly folder: RunFolder,
     private readonly state: RunState,
     private readonly hooks: LoopHooks,
   ) {
-    this.batchesPerEpoch = Math.ceil(course.pairs / recipe.training.batchSize);
+    this.batchesPerEpoch = Math.ceil(plan.pairs / recipe.training.batchSize);
     const phases = recipe.refinement ? [recipe.training, recipe.refinement] : [recipe.training];
     this.phases = phases.filter((phase) => plannedSteps(phase, this.batchesPerEpoch) > 0);
     this.planned = this.phases.map((phase) => plannedSteps(phase, this.batchesPerEpoch));
@@ -49,7 +50,7 @@ export class TrainingLoop {
   /** Returns whether the run reached its end. */
   async run(): Promise<boolean> {
     const { state } = this;
-    const { team } = this.learner;
+    const { processGroup } = this.trainer;
     const startedAt = performance.now() - state.seconds * 1000;
     while (state.phase < this.phases.length) {
       const epochEnded = await this.step();
@@ -57,30 +58,36 @@ export class TrainingLoop {
       if (epochEnded) await this.endEpoch();
       // Steps are synchronous: without a turn of the event loop, Ctrl-C would go unheard.
       await setImmediate();
-      const stopping = team.sum([Number(this.hooks.signal?.aborted ?? false)])[0] > 0;
+      const stopping = processGroup.allReduce([Number(this.hooks.signal?.aborted ?? false)])[0] > 0;
       if (stopping || epochEnded || state.step % this.recipe.training.checkpointEvery === 0) {
-        await this.folder.saveCheckpoint(this.learner, state);
+        await this.folder.saveCheckpoint(this.trainer, state);
       }
       if (stopping) break;
     }
-    team.wait();
+    processGroup.barrier();
     return state.phase >= this.phases.length;
   }
 
-  private get moment(): Moment {
+  private get position(): TrainingPosition {
     const { step, phaseStep, phase } = this.state;
-    return { step, phaseStep, plannedSteps: this.planned[0], phaseLength: this.planned[phase], refining: phase > 0 };
+    return {
+      step,
+      phaseStep,
+      plannedSteps: this.planned[0],
+      phaseLength: this.planned[phase],
+      refining: phase > 0,
+    };
   }
 
   private get epoch(): number {
-    return Number((this.state.step / this.batchesPerEpoch).toFixed(2));
+    return rounded(this.state.step / this.batchesPerEpoch, 2);
   }
 
   private nextBatch(): Pair[] {
     const { phase, phaseStep } = this.state;
     const key = `epoch ${Math.floor(phaseStep / this.batchesPerEpoch)} of phase ${phase}`;
     if (this.epochBatches?.key !== key) {
-      this.epochBatches = { key, batches: this.course.batches(new Random(this.recipe.seed, key)) };
+      this.epochBatches = { key, batches: this.plan.batches(new Random(this.recipe.seed, key)) };
     }
     return this.epochBatches.batches[phaseStep % this.batchesPerEpoch];
   }
@@ -90,7 +97,7 @@ export class TrainingLoop {
     const { state } = this;
     const planned = this.planned[state.phase];
     const rate = learningRate(this.phases[state.phase], state.phaseStep, planned);
-    const terms = this.learner.learn(this.nextBatch(), this.moment, rate);
+    const terms = this.trainer.trainStep(this.nextBatch(), this.position, rate);
     state.step++;
     state.phaseStep++;
     state.unlogged.push(terms);
@@ -100,50 +107,64 @@ export class TrainingLoop {
         kind: "step",
         step: state.step,
         epoch: this.epoch,
-        seconds: Number(state.seconds.toFixed(1)),
-        learningRate: Number(rate.toPrecision(4)),
+        seconds: rounded(state.seconds, 1),
+        learningRate: rounded(rate, 4),
         residentMegabytes: Math.round(process.memoryUsage.rss() / 1e6),
         terms: meanTerms(state.unlogged.splice(0)),
       });
     }
-    const remaining = this.planned.slice(state.phase).reduce((sum, steps) => sum + steps) - state.phaseStep;
-    this.hooks.onProgress?.({ step: state.step, totalSteps: state.step + remaining, epoch: this.epoch, terms });
+    const remaining =
+      this.planned.slice(state.phase).reduce((sum, steps) => sum + steps) - state.phaseStep;
+    this.hooks.onProgress?.({
+      step: state.step,
+      totalSteps: state.step + remaining,
+      epoch: this.epoch,
+      terms,
+    });
     return ended;
   }
 
   private async endEpoch(): Promise<void> {
-    const { state, learner, folder, moment } = this;
+    const { state, trainer, folder, position } = this;
     const { selectBy } = this.recipe.training;
-    const measured = await this.course.validate(learner, moment);
-    const { team } = learner;
+    const measured = await this.plan.validate(trainer, position);
+    const { processGroup } = trainer;
     // The leader's score decides, since another machine might round the other way.
-    const [score] = team.sum(
+    const [score] = processGroup.allReduce(
       [selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy]],
-      Number(team.leads),
+      Number(processGroup.isMain),
     );
     const best = state.bestScore === null || score >= state.bestScore;
-    const { step, refining } = moment;
-    const entry: ValidationEntry = { kind: "validation", step, epoch: this.epoch, refining, best, ...measured };
+    const { step, refining } = position;
+    const entry: ValidationEntry = {
+      kind: "validation",
+      step,
+      epoch: this.epoch,
+      refining,
+      best,
+      ...measured,
+    };
     state.validationsSinceBest = best ? 0 : state.validationsSinceBest + 1;
     if (best) {
       state.bestScore = score;
-      await folder.saveModel(learner, state, entry);
+      await folder.saveModel(trainer, state, entry);
     }
     await folder.record(state, entry);
     this.hooks.onValidation?.(entry);
 
     const patience = this.phases[state.phase].patience ?? Infinity;
-    if (state.phaseStep < this.planned[state.phase] && state.validationsSinceBest < patience) return;
+    if (state.phaseStep < this.planned[state.phase] && state.validationsSinceBest < patience)
+      return;
     state.phase++;
     state.phaseStep = 0;
     if (state.phase === this.phases.length) return;
-    team.wait();
+    processGroup.barrier();
     const weights = await folder.bestWeights();
-    learner.runner.assign((name) => {
+    trainer.runner.assign((name) => {
       const weight = weights.get(name);
       return weight && dequantise(weight);
     });
-    learner.resetOptimiser();
+    trainer.resetOptimiser();
     // The second phase trains parts that the first left at random, so a model of the first must not outrank it.
     state.bestScore = null;
   }

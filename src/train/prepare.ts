@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { countPairs, type EncodedGroup } from "../data/batches.js";
-import type { Group } from "../data/corpus.js";
-import { readCorpora, readCorpus } from "../data/read.js";
-import { seenShare } from "../data/statistics.js";
-import { InputError } from "../errors.js";
-import type { Manifest } from "../store/manifest.js";
-import { Random } from "../tensor/random.js";
+import { Random } from "../backend/random.js";
+import { countPairs, type EncodedGroup } from "../datasets/batches.js";
+import type { Group } from "../datasets/corpus.js";
+import { readCorpora, readCorpus } from "../datasets/read.js";
+import { seenShare } from "../datasets/statistics.js";
+import { InputError, type Notify } from "../errors.js";
+import type { Manifest } from "../models/manifest.js";
 import { changeBetween } from "../text/change.js";
 import { languageOf } from "../text/language.js";
-import type { Tokenizer } from "../text/tokenizer.js";
+import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { Recipe } from "./recipe.js";
 
 /** The rows from which the language is told. */
@@ -26,7 +26,8 @@ export interface TrainingCorpus {
 function hashOf(...sets: Group[][]): string {
   const hash = createHash("sha256");
   for (const groups of sets) {
-    for (const { sentences, different } of groups) hash.update(JSON.stringify(sentences) + (different ? "0" : ""));
+    for (const { sentences, different, fluent = "" } of groups)
+      hash.update(JSON.stringify(sentences) + (different ? "0" : "") + fluent);
     hash.update("\n");
   }
   return hash.digest("hex");
@@ -38,7 +39,7 @@ export function encodeGroups(
   tokenizer: Tokenizer,
   longest: number,
   subject: string,
-  notify: (message: string) => void,
+  notify: Notify,
 ): EncodedGroup[] {
   const encode = tokenizer.bulkEncoder();
   const all = groups.map(({ sentences }) => sentences.map(encode));
@@ -46,7 +47,8 @@ export function encodeGroups(
     .map((group) => group.filter((tokens) => tokens.length <= longest))
     .filter((group) => group.length >= 2);
   const remedy = `longer than ${longest} tokens; raise longestInput to keep them`;
-  if (kept.length === 0) throw new InputError(`Every row of the ${subject} data has sentences ${remedy}.`);
+  if (kept.length === 0)
+    throw new InputError(`Every row of the ${subject} data has sentences ${remedy}.`);
   const tooLong = all.flat().filter((tokens) => tokens.length > longest).length;
   if (tooLong > 0) {
     notify(
@@ -56,18 +58,22 @@ export function encodeGroups(
   return kept;
 }
 
-function withoutNearCopies(groups: Group[], leastChange: number, notify: (message: string) => void): Group[] {
+function withoutNearCopies(groups: Group[], leastChange: number, notify: Notify): Group[] {
   if (leastChange === 0) return groups;
   const kept = groups
     .map(({ sentences: [source, ...targets], ...rest }) => ({
       ...rest,
-      sentences: [source, ...targets.filter((target) => changeBetween(source, target) >= leastChange)],
+      sentences: [
+        source,
+        ...targets.filter((target) => changeBetween(source, target) >= leastChange),
+      ],
     }))
     .filter(({ sentences }) => sentences.length >= 2);
   const cause = `change less than ${leastChange} of their source; set training.leastChange=0 to keep them`;
   if (kept.length === 0) throw new InputError(`All the training pairs ${cause}.`);
   const dropped =
-    countPairs(groups.map(({ sentences }) => sentences)) - countPairs(kept.map(({ sentences }) => sentences));
+    countPairs(groups.map(({ sentences }) => sentences)) -
+    countPairs(kept.map(({ sentences }) => sentences));
   if (dropped > 0) notify(`Left out ${dropped} training pairs that ${cause}.`);
   return kept;
 }
@@ -76,14 +82,21 @@ export async function readData(
   trainPaths: string[],
   validPath: string,
   recipe: Recipe,
-  notify: (message: string) => void,
+  notify: Notify,
 ): Promise<TrainingCorpus> {
   const { leastChange, validationRows } = recipe.training;
   const labelled = recipe.task === "judge";
-  const training = withoutNearCopies(await readCorpora(trainPaths, notify, { labelled }), leastChange, notify);
+  const training = withoutNearCopies(
+    await readCorpora(trainPaths, notify, { labelled }),
+    leastChange,
+    notify,
+  );
   const held = await readCorpus(validPath, notify, { labelled });
   // Labelled rows come sorted by label.
-  const validation = (labelled ? new Random("validation").shuffled(held) : held).slice(0, validationRows);
+  const validation = (labelled ? new Random("validation").shuffled(held) : held).slice(
+    0,
+    validationRows,
+  );
   const seen = seenShare(training, validation);
   if (seen > 0) {
     notify(
@@ -96,6 +109,7 @@ export async function readData(
     validation,
     hash: hashOf(training, validation),
     language: recipe.language ?? (await languageOf(sample.map(({ sentences }) => sentences[0]))),
-    credits: recipe.data ?? trainPaths.map((path) => ({ name: basename(path), licence: "not stated" })),
+    credits:
+      recipe.data ?? trainPaths.map((path) => ({ name: basename(path), licence: "not stated" })),
   };
 }

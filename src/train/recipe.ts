@@ -3,12 +3,17 @@ import { basename } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { InputError, messageOf, parseStrictly } from "../errors.js";
-import { architectureNamed } from "../models/architectures.js";
+import { readText } from "../io/files.js";
+import { packagePath } from "../io/paths.js";
+import { architectureNamed, CROSS_ENCODER } from "../models/architectures.js";
 import { moment } from "../models/losses.js";
-import { dataCredit, type Manifest } from "../store/manifest.js";
-import { readText } from "../system/files.js";
-import { packagePath } from "../system/paths.js";
-import { vocabularySettings } from "../text/vocabulary.js";
+import {
+  dataCredit,
+  decodingSettings,
+  type Manifest,
+  rankingSettings,
+} from "../models/manifest.js";
+import { vocabularySettings } from "../tokenizer/vocabulary.js";
 
 const count = z.int().positive();
 
@@ -27,11 +32,15 @@ export type PhaseSettings = z.infer<z.ZodObject<typeof phase>>;
 
 const recipeSchema = z.strictObject({
   architecture: z.string(),
-  /** `judge` fits only the judge of the model that the run starts from. */
+  /** `judge` learns from labelled pairs. Of a generator it fits only the judge head. */
   task: z.enum(["generator", "judge"]).default("generator"),
   /** For the manifest of a model whose judge has a run of its own. It carries over with that judge. */
   meaningThreshold: z.number().min(0).max(1).nullable().default(null),
-  /** A T5 to start from, which gives the shape, the vocabulary and the weights. null keeps all decoder layers. */
+  fluencyThreshold: z.number().min(0).max(1).optional(),
+  /** For the manifest. They carry over to a model that is fine-tuned from this one. */
+  decoding: decodingSettings.optional(),
+  ranking: rankingSettings.optional(),
+  /** A model to start from, which gives the shape, the vocabulary and the weights. null keeps all decoder layers. */
   pretrained: z
     .strictObject({ name: z.string(), decoderLayers: count.nullable().default(null) })
     .nullable()
@@ -47,7 +56,7 @@ const recipeSchema = z.strictObject({
   /** A file of constituency trees, one to a line, for an architecture that learns syntax. */
   trees: z.string().nullable().default(null),
   longestInput: count.max(512),
-  longestOutput: count.max(512),
+  longestOutput: count.max(512).default(64),
   model: z.record(z.string(), z.unknown()),
   loss: z.record(z.string(), z.unknown()),
   training: z
@@ -74,9 +83,16 @@ const recipeSchema = z.strictObject({
       checkpointEvery: count.default(500),
     })
     .refine(hasLength, "set epochs or steps")
-    .refine(({ epochs, steps }) => epochs !== 0 && steps !== 0, "epochs and steps must be at least 1"),
+    .refine(
+      ({ epochs, steps }) => epochs !== 0 && steps !== 0,
+      "epochs and steps must be at least 1",
+    ),
   /** A second phase, which starts from the best model of the first. */
-  refinement: z.strictObject(phase).refine(hasLength, "set epochs or steps").nullable().default(null),
+  refinement: z
+    .strictObject(phase)
+    .refine(hasLength, "set epochs or steps")
+    .nullable()
+    .default(null),
 });
 
 export type Recipe = z.infer<typeof recipeSchema> & { name: string };
@@ -92,14 +108,21 @@ function isSection(value: unknown): value is Settings {
 
 function overlay(base: unknown, changes: unknown): unknown {
   if (!isSection(base) || !isSection(changes)) return changes;
-  return { ...base, ...Object.fromEntries(Object.keys(changes).map((key) => [key, overlay(base[key], changes[key])])) };
+  return {
+    ...base,
+    ...Object.fromEntries(
+      Object.keys(changes).map((key) => [key, overlay(base[key], changes[key])]),
+    ),
+  };
 }
 
 export function parseYaml(text: string, subject: string): unknown {
   try {
     return parse(text);
   } catch (error) {
-    throw new InputError(`${subject} is not valid YAML: ${messageOf(error).split("\n")[0].replace(/:$/, "")}.`);
+    throw new InputError(
+      `${subject} is not valid YAML: ${messageOf(error).split("\n")[0].replace(/:$/, "")}.`,
+    );
   }
 }
 
@@ -107,15 +130,20 @@ export function parseYaml(text: string, subject: string): unknown {
 async function readSettings(nameOrPath: string, fineTune: boolean): Promise<unknown> {
   const builtIn = builtInRecipes();
   if (!builtIn.includes(nameOrPath) && !/\.ya?ml$/i.test(nameOrPath)) {
-    throw new InputError(`Unknown recipe "${nameOrPath}". Name a .yaml file, or one of: ${builtIn.join(", ")}.`);
+    throw new InputError(
+      `Unknown recipe "${nameOrPath}". Name a .yaml file, or one of: ${builtIn.join(", ")}.`,
+    );
   }
-  const path = builtIn.includes(nameOrPath) ? packagePath("recipes", `${nameOrPath}.yaml`) : nameOrPath;
+  const path = builtIn.includes(nameOrPath)
+    ? packagePath("recipes", `${nameOrPath}.yaml`)
+    : nameOrPath;
   const settings = parseYaml(await readText(path), path);
   if (!isSection(settings)) throw new InputError(`${path} holds no settings.`);
   const { extends: base, fineTuning = {}, ...rest } = settings;
   const own = fineTune ? overlay(rest, fineTuning) : rest;
   if (base === undefined) return own;
-  if (!builtIn.includes(String(base))) throw new InputError(`${path}: extends must be one of: ${builtIn.join(", ")}.`);
+  if (!builtIn.includes(String(base)))
+    throw new InputError(`${path}: extends must be one of: ${builtIn.join(", ")}.`);
   return overlay(await readSettings(String(base), fineTune), own);
 }
 
@@ -126,14 +154,25 @@ function startingFrom(from: Manifest, settings: Settings, changes: Settings): Se
       `The model to start from is a ${from.architecture}, so it needs a recipe for that, not for ${settings.architecture}.`,
     );
   }
-  const fixed = Object.keys(changes).find((key) => /^(architecture|model|vocabulary|glove|pretrained)\b/.test(key));
-  if (fixed) throw new InputError(`${fixed} cannot be set with --from: the model to start from fixes it.`);
+  const fixed = Object.keys(changes).find((key) =>
+    /^(architecture|model|vocabulary|glove|pretrained)\b/.test(key),
+  );
+  if (fixed)
+    throw new InputError(`${fixed} cannot be set with --from: the model to start from fixes it.`);
   const { vocabulary } = from.training.settings;
   const { longestInput, longestOutput } = from;
   const ownJudge = architectureNamed(from.architecture).judgeObjective !== undefined;
   const meaningThreshold = settings.meaningThreshold ?? (ownJudge ? from.meaningThreshold : null);
   const shape = { model: from.settings, vocabulary, longestInput, longestOutput };
-  return { ...settings, ...shape, glove: null, pretrained: null, meaningThreshold };
+  return {
+    decoding: from.decoding,
+    ranking: from.ranking,
+    ...settings,
+    ...shape,
+    glove: null,
+    pretrained: null,
+    meaningThreshold,
+  };
 }
 
 /** Why settings that are each valid cannot go together, if they cannot. */
@@ -144,16 +183,29 @@ function conflictIn({
   vocabulary,
   training,
 }: Omit<Recipe, "name">): string | undefined {
-  if (pretrained && (architecture !== "scsved-t5" || vocabulary.kind !== "subword")) {
-    return "pretrained needs the architecture scsved-t5 and a subword vocabulary";
+  if (
+    pretrained &&
+    (!["scsved-t5", CROSS_ENCODER].includes(architecture) || vocabulary.kind !== "subword")
+  ) {
+    return `pretrained needs the architecture scsved-t5 or ${CROSS_ENCODER}, and a subword vocabulary`;
   }
-  if (task !== "judge") return training.selectBy === "auc" ? "only a judge is selected by auc" : undefined;
-  if (!architectureNamed(architecture).judgeObjective) return `${architecture} has no judge that is trained by itself`;
-  return ["loss", "auc"].includes(training.selectBy) ? undefined : "a judge is selected by loss or auc";
+  if (architecture === CROSS_ENCODER && task !== "judge")
+    return `${CROSS_ENCODER} needs the task judge`;
+  if (task !== "judge")
+    return training.selectBy === "auc" ? "only a judge is selected by auc" : undefined;
+  if (architecture !== CROSS_ENCODER && !architectureNamed(architecture).judgeObjective)
+    return `${architecture} has no judge that is trained by itself`;
+  return ["loss", "auc"].includes(training.selectBy)
+    ? undefined
+    : "a judge is selected by loss or auc";
 }
 
 /** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */
-export async function loadRecipe(nameOrPath: string, changes: Settings = {}, from?: Manifest): Promise<Recipe> {
+export async function loadRecipe(
+  nameOrPath: string,
+  changes: Settings = {},
+  from?: Manifest,
+): Promise<Recipe> {
   let settings = await readSettings(nameOrPath, from !== undefined);
   if (from) settings = startingFrom(from, settings as Settings, changes);
   for (const [path, value] of Object.entries(changes)) {
@@ -172,5 +224,9 @@ export async function loadRecipe(nameOrPath: string, changes: Settings = {}, fro
     recipe,
     subject,
   );
-  return { name: basename(nameOrPath).replace(/\.ya?ml$/i, ""), ...recipe, ...(own as Pick<Recipe, "model" | "loss">) };
+  return {
+    name: basename(nameOrPath).replace(/\.ya?ml$/i, ""),
+    ...recipe,
+    ...(own as Pick<Recipe, "model" | "loss">),
+  };
 }

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { html } from "hono/html";
 import { stringify } from "yaml";
-import { figure, type Markup, page, table } from "../report/page.js";
+import { figure, type Markup, page, table } from "../io/html.js";
 import type { LogEntry, ValidationEntry } from "./log.js";
 import type { Recipe } from "./recipe.js";
 
@@ -31,7 +31,10 @@ const TITLES: Record<string, string> = {
   distinct: "Different outputs in five draws",
 };
 
-function series<Entry extends LogEntry>(entries: Entry[], read: (entry: Entry) => number | undefined): Point[] {
+function series<Entry extends LogEntry>(
+  entries: Entry[],
+  read: (entry: Entry) => number | undefined,
+): Point[] {
   return entries.flatMap((entry) => {
     const value = read(entry);
     return value === undefined ? [] : [{ step: entry.step, value }];
@@ -77,7 +80,9 @@ export function trainingReport({ name, ...settings }: Recipe, log: LogEntry[]): 
   const last = steps.at(-1);
   const rows = validations.map((entry) => [
     `${entry.epoch}${entry.refining ? ", second phase" : ""}${entry === best ? " (kept)" : ""}`,
-    ...[entry.terms.loss, ...scores.map((score) => entry.scores[score])].map((value) => value.toFixed(2)),
+    ...[entry.terms.loss, ...scores.map((score) => entry.scores[score])].map((value) =>
+      value.toFixed(2),
+    ),
   ]);
   return page(
     `Training ${name}`,

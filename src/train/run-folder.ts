@@ -1,19 +1,25 @@
 import { existsSync } from "node:fs";
 import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { DivergenceError } from "../engines/torch/adam.js";
+import { DivergenceError } from "../backend/torch/adam.js";
+import type { Weights } from "../backend/weights.js";
+import { jsonLines, writeSafely } from "../io/files.js";
+import { MODEL_FILES, readModel, writeModel } from "../io/folder.js";
+import { processors } from "../io/hardware.js";
 import { architectureNamed } from "../models/architectures.js";
-import { MODEL_FILES, readModel, writeModel } from "../store/folder.js";
-import { FORMAT_VERSION, type Manifest } from "../store/manifest.js";
-import { jsonLines, writeSafely } from "../system/files.js";
-import { processors } from "../system/hardware.js";
-import type { Weights } from "../tensor/weights.js";
+import {
+  decodingSettings,
+  FORMAT_VERSION,
+  type Manifest,
+  rankingSettings,
+} from "../models/manifest.js";
+import { rounded } from "../numbers.js";
 import { CHECKPOINT_FILE, type RunState, writeCheckpoint } from "./checkpoint.js";
-import type { Learner } from "./learner.js";
 import type { LogEntry, ValidationEntry } from "./log.js";
 import type { TrainingCorpus } from "./prepare.js";
 import type { Recipe } from "./recipe.js";
 import { trainingReport } from "./report.js";
+import type { Trainer } from "./trainer.js";
 
 const LOG_FILE = "log.jsonl";
 const REPORT_FILE = "report.html";
@@ -29,7 +35,7 @@ export class RunFolder {
     private readonly path: string,
     private readonly recipe: Recipe,
     private readonly corpus: TrainingCorpus,
-    /** False in all processes of a team but its leader. */
+    /** False in all processes but the main one. */
     private readonly writes: boolean,
     /** The training of the model that this run started from. */
     private readonly earlier?: Manifest["training"],
@@ -50,9 +56,9 @@ export class RunFolder {
     if (this.writes) await appendFile(join(this.path, LOG_FILE), jsonLines([entry]));
   }
 
-  async saveCheckpoint(learner: Learner, state: RunState): Promise<void> {
+  async saveCheckpoint(trainer: Trainer, state: RunState): Promise<void> {
     if (!this.writes) return;
-    const weights = learner.runner.weights();
+    const weights = trainer.runner.weights();
     for (const [name, { data }] of weights) {
       if (!Number.isFinite((data as Float32Array).reduce((sum, value) => sum + value, 0)))
         throw new DivergenceError(`${name} overflowed`);
@@ -60,20 +66,28 @@ export class RunFolder {
     await writeCheckpoint(join(this.path, CHECKPOINT_FILE), {
       recipe: this.recipe,
       dataHash: this.corpus.hash,
-      tokenizer: learner.generator.tokenizer.definition,
+      tokenizer: trainer.tokenizer.definition,
       state,
       weights,
-      optimiser: learner.optimiserState(),
+      optimiser: trainer.optimiserState(),
     });
     await writeSafely(join(this.path, REPORT_FILE), await trainingReport(this.recipe, state.log));
   }
 
-  async saveModel(learner: Learner, state: RunState, { epoch, scores, refining }: ValidationEntry): Promise<void> {
+  async saveModel(
+    trainer: Trainer,
+    state: RunState,
+    { epoch, scores, refining }: ValidationEntry,
+  ): Promise<void> {
     if (!this.writes) return;
     const { name, ...settings } = this.recipe;
-    const processor = learner.engine.device === "cuda" ? "a CUDA GPU" : processors();
-    const { size } = learner.team;
-    const judgeRefined = refining && learner.model.judge && !architectureNamed(settings.architecture).judgeObjective;
+    const processor = trainer.engine.device === "cuda" ? "a CUDA GPU" : processors();
+    const { size } = trainer.processGroup;
+    const judgeRefined =
+      refining &&
+      settings.task !== "judge" &&
+      trainer.generator.network.judges &&
+      !architectureNamed(settings.architecture).judgeObjective;
     const credits = [...(this.earlier?.data ?? []), ...this.corpus.credits];
     const manifest: Manifest = {
       format: FORMAT_VERSION,
@@ -82,16 +96,19 @@ export class RunFolder {
       language: this.corpus.language,
       longestInput: settings.longestInput,
       longestOutput: settings.longestOutput,
-      sentinels: learner.generator.tokenizer.sentinels,
+      sentinels: trainer.tokenizer.sentinels,
       meaningThreshold: settings.meaningThreshold ?? (judgeRefined ? 0.5 : null),
+      fluencyThreshold: settings.fluencyThreshold,
+      decoding: settings.decoding ?? decodingSettings.parse({}),
+      ranking: settings.ranking ?? rankingSettings.parse({}),
       quantisation: "none",
       training: {
         recipe: name,
         seed: settings.seed,
         steps: state.step,
         epochs: epoch,
-        minutes: Number((state.seconds / 60).toFixed(1)),
-        hardware: `${size > 1 ? `${size} processes, each on ` : ""}${processor}, ${learner.precision}`,
+        minutes: rounded(state.seconds / 60, 1),
+        hardware: `${size > 1 ? `${size} processes, each on ` : ""}${processor}, ${trainer.precision}`,
         data: [...new Map(credits.map((credit) => [credit.name, credit])).values()],
         settings,
         validation: scores,
@@ -100,8 +117,8 @@ export class RunFolder {
     };
     await writeModel(this.path, {
       manifest,
-      tokenizer: learner.generator.tokenizer,
-      weights: learner.runner.weights(),
+      tokenizer: trainer.tokenizer,
+      weights: trainer.runner.weights(),
     });
   }
 

@@ -1,6 +1,6 @@
-import type { Group } from "../data/corpus.js";
-import type { Random } from "../tensor/random.js";
-import { FORM_WORDS } from "../text/english.js";
+import type { Random } from "../backend/random.js";
+import type { Group } from "../datasets/corpus.js";
+import { FUNCTION_WORDS } from "../text/english.js";
 import { findSpans, occurrences, replaceSpans } from "../text/spans.js";
 
 /** The share of rows left as they are, so that the model can still read names and numbers. */
@@ -14,11 +14,17 @@ export interface MaskingSettings {
 }
 
 /** Teaches sentinels: text that every sentence of a group has exactly once becomes the same sentinel in each. */
-export function maskGroup(group: Group, { sentinels, wordRate, english }: MaskingSettings, random: Random): Group {
+export function maskGroup(
+  group: Group,
+  { sentinels, wordRate, english }: MaskingSettings,
+  random: Random,
+): Group {
   if (sentinels.length === 0 || random.uniform() < PLAIN_SHARE) return group;
   let { sentences } = group;
   const [first] = sentences;
-  const words = (first.match(/(?<![\p{L}'’])\p{Ll}{4,}(?![\p{L}'’])/gu) ?? []).filter((word) => !FORM_WORDS.has(word));
+  const words = (first.match(/(?<![\p{L}'’])\p{Ll}{4,}(?![\p{L}'’])/gu) ?? []).filter(
+    (word) => !FUNCTION_WORDS.has(word),
+  );
   const phrases = [
     ...findSpans(first, { english }).map(({ text }) => text),
     ...words.filter(() => random.uniform() < wordRate),
@@ -28,7 +34,10 @@ export function maskGroup(group: Group, { sentinels, wordRate, english }: Maskin
   for (const phrase of phrases) {
     const places = sentences.map((sentence) => occurrences(sentence, phrase));
     const sentinel = places.every(({ length }) => length === 1) && unused.pop();
-    if (sentinel) sentences = sentences.map((sentence, index) => replaceSpans(sentence, places[index], () => sentinel));
+    if (sentinel)
+      sentences = sentences.map((sentence, index) =>
+        replaceSpans(sentence, places[index], () => sentinel),
+      );
   }
   return { ...group, sentences };
 }

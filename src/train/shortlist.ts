@@ -1,8 +1,8 @@
-import type { Pair } from "../data/batches.js";
+import type { Ops } from "../backend/ops.js";
+import type { Random } from "../backend/random.js";
+import type { Pair } from "../datasets/batches.js";
 import type { Batch } from "../models/model.js";
-import type { Ops } from "../tensor/ops.js";
-import type { Random } from "../tensor/random.js";
-import { MARKERS, padSentences } from "../text/tokens.js";
+import { MARKERS, padSentences } from "../tokenizer/tokens.js";
 
 /**
  * Sampled softmax: a step scores the tokens of its batch, and `sampled` others that stand for all the rest.
@@ -16,11 +16,17 @@ export function shortlistFor(
   random: Random,
 ): Batch["shortlist"] {
   // Markers first, so that each keeps its id as its place.
-  const present = new Set([...MARKERS.keys(), ...pairs.flatMap(({ source, target }) => [...source, ...target])]);
+  const present = new Set([
+    ...MARKERS.keys(),
+    ...pairs.flatMap(({ source, target }) => [...source, ...target]),
+  ]);
   const absent = Array.from({ length: vocabulary }, (_, id) => id).filter((id) => !present.has(id));
   if (absent.length <= sampled) return undefined;
   const ids = Int32Array.from([...present, ...random.shuffled(absent).slice(0, sampled)]);
-  const offsets = new Float32Array(ids.length).fill(Math.log(absent.length / sampled), present.size);
+  const offsets = new Float32Array(ids.length).fill(
+    Math.log(absent.length / sampled),
+    present.size,
+  );
   const placeOf = new Int32Array(vocabulary);
   for (const [place, id] of ids.entries()) placeOf[id] = place;
   return {

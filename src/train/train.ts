@@ -1,27 +1,29 @@
 import { join } from "node:path";
-import { sentencesOf } from "../data/corpus.js";
-import { DivergenceError } from "../engines/torch/adam.js";
-import { TorchEngine } from "../engines/torch/engine.js";
-import { freshWeights, storedWeights, type WeightSource } from "../engines/torch/runner.js";
-import { Team } from "../engines/torch/team.js";
-import { InputError } from "../errors.js";
-import { BUNDLED_MODEL, readModel } from "../store/folder.js";
-import { MANIFEST_FILE, type StoredModel } from "../store/stored-model.js";
-import { checkDistinct } from "../system/files.js";
-import { launchedPlace } from "../system/launcher.js";
-import { Tokenizer, type TokenizerDefinition } from "../text/tokenizer.js";
-import { learnVocabulary } from "../text/vocabulary.js";
+import { DivergenceError } from "../backend/torch/adam.js";
+import { freshWeights, storedWeights } from "../backend/torch/runner.js";
+import { sentencesOf } from "../datasets/corpus.js";
+import { InputError, type Notify } from "../errors.js";
+import { checkDistinct } from "../io/files.js";
+import { BUNDLED_MODEL, readModel } from "../io/folder.js";
+import { openTorch } from "../io/libtorch/setup.js";
+import { MANIFEST_FILE, type StoredModel } from "../io/stored-model.js";
+import { CROSS_ENCODER } from "../models/architectures.js";
+import { Tokenizer } from "../tokenizer/tokenizer.js";
+import { learnVocabulary } from "../tokenizer/vocabulary.js";
 import { initialState } from "./checkpoint.js";
-import { courseFor } from "./course.js";
+import { launchedRank } from "./distributed/launcher.js";
+import { ProcessGroup } from "./distributed/process-group.js";
 import { startFromGlove } from "./glove.js";
-import { Learner } from "./learner.js";
 import type { ValidationEntry } from "./log.js";
 import { type LoopHooks, TrainingLoop } from "./loop.js";
+import { trainingPlanFor } from "./plan.js";
 import { readData, type TrainingCorpus } from "./prepare.js";
+import type { Start } from "./pretrained/checkpoint.js";
 import { startFromPretrained, withPretrainedShape } from "./pretrained/start.js";
 import { loadRecipe, type Recipe } from "./recipe.js";
 import { checkpointToResume } from "./resume.js";
 import { RunFolder } from "./run-folder.js";
+import { Trainer } from "./trainer.js";
 
 export interface TrainOptions extends LoopHooks {
   /** A built-in name, or the path of a YAML file. */
@@ -39,7 +41,7 @@ export interface TrainOptions extends LoopHooks {
   overwrite?: boolean;
   device?: "cpu" | "cuda";
   /** Receives notices and warnings, a line each. */
-  notify?: (message: string) => void;
+  notify?: Notify;
 }
 
 export interface TrainResult {
@@ -57,16 +59,19 @@ async function startingModel({ from, out }: TrainOptions): Promise<StoredModel |
   return readModel(folder);
 }
 
-interface Start {
-  tokenizer: TokenizerDefinition;
-  weights: WeightSource;
-}
-
-async function newModel(recipe: Recipe, corpus: TrainingCorpus, notify: (message: string) => void): Promise<Start> {
+async function newModel(recipe: Recipe, corpus: TrainingCorpus, notify: Notify): Promise<Start> {
   const sentences = sentencesOf(corpus.training);
   if (!recipe.pretrained)
-    return { tokenizer: learnVocabulary(sentences, recipe.vocabulary), weights: freshWeights(recipe.seed) };
-  return startFromPretrained(recipe.pretrained.name, recipe, { sentences, english: corpus.language === "en" }, notify);
+    return {
+      tokenizer: learnVocabulary(sentences, recipe.vocabulary),
+      weights: freshWeights(recipe.seed),
+    };
+  return startFromPretrained(
+    recipe.pretrained.name,
+    recipe,
+    { sentences, english: corpus.language === "en" },
+    notify,
+  );
 }
 
 /** Trains a model and keeps the best one in `out`. */
@@ -74,39 +79,55 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const { out, notify = () => {} } = options;
   const from = await startingModel(options);
   const written = await loadRecipe(options.recipe, options.set, from?.manifest);
-  if (written.task === "judge" && !from)
+  if (written.task === "judge" && written.architecture !== CROSS_ENCODER && !from)
     throw new InputError(`${written.name} fits the judge of a trained model. Name it with --from.`);
   const recipe = await withPretrainedShape(written, notify);
   const checkpoint = await checkpointToResume(options, recipe);
   const corpus = await readData(options.train, options.valid, recipe, notify);
   if (checkpoint && checkpoint.dataHash !== corpus.hash) {
-    throw new InputError(`The run in ${out} has other training or validation data. Resume it with its own.`);
+    throw new InputError(
+      `The run in ${out} has other training or validation data. Resume it with its own.`,
+    );
   }
-  const saved = checkpoint ?? (from && { tokenizer: from.tokenizer.definition, weights: from.weights });
-  const start = saved ? { ...saved, weights: storedWeights(saved.weights) } : await newModel(recipe, corpus, notify);
+  const saved =
+    checkpoint ?? (from && { tokenizer: from.tokenizer.definition, weights: from.weights });
+  const start = saved
+    ? { ...saved, weights: storedWeights(saved.weights) }
+    : await newModel(recipe, corpus, notify);
   const tokenizer = new Tokenizer(start.tokenizer);
-  const course = await courseFor(corpus, tokenizer, recipe, notify);
+  const plan = await trainingPlanFor(corpus, tokenizer, recipe, notify);
 
-  const { size } = launchedPlace();
-  const engine = await TorchEngine.open({ device: options.device, mpi: size > 1, notify });
-  const team = size > 1 ? Team.join(engine, size) : Team.alone(engine);
-  // All must have looked at the folder before the leader writes to it.
-  team.wait();
-  const learner = new Learner(engine, recipe, tokenizer, start.weights, checkpoint?.optimiser, team);
+  const { size } = launchedRank();
+  const engine = await openTorch({ device: options.device, mpi: size > 1, notify });
+  const processGroup = size > 1 ? ProcessGroup.join(engine, size) : ProcessGroup.alone(engine);
+  // All must have looked at the folder before the main process writes to it.
+  processGroup.barrier();
+  const trainer = new Trainer(
+    engine,
+    recipe,
+    tokenizer,
+    start.weights,
+    checkpoint?.optimiser,
+    processGroup,
+  );
   const state = checkpoint?.state ?? initialState();
-  const folder = new RunFolder(out, recipe, corpus, team.leads, from?.manifest.training);
+  const folder = new RunFolder(out, recipe, corpus, processGroup.isMain, from?.manifest.training);
   try {
     if (!checkpoint) {
-      if (recipe.glove) await startFromGlove(learner, recipe.glove.file, notify);
+      if (recipe.glove) await startFromGlove(trainer, recipe.glove.file, notify);
       await folder.clear();
-      await folder.saveCheckpoint(learner, state);
+      await folder.saveCheckpoint(trainer, state);
     }
     await folder.rewriteLog(state);
-    const opening = checkpoint ? `Resuming ${recipe.name} at step ${state.step}` : `Training ${recipe.name}`;
-    const hardware = `${learner.precision} on ${engine.device}${size > 1 ? `, in ${size} processes` : ""}`;
-    notify(`${opening}: ${course.pairs} pairs, ${tokenizer.size} tokens, ${hardware}.`);
-    const finished = await new TrainingLoop(learner, recipe, course, folder, state, options).run();
-    const best = state.log.findLast((entry): entry is ValidationEntry => entry.kind === "validation" && entry.best);
+    const opening = checkpoint
+      ? `Resuming ${recipe.name} at step ${state.step}`
+      : `Training ${recipe.name}`;
+    const hardware = `${trainer.precision} on ${engine.device}${size > 1 ? `, in ${size} processes` : ""}`;
+    notify(`${opening}: ${plan.pairs} pairs, ${tokenizer.size} tokens, ${hardware}.`);
+    const finished = await new TrainingLoop(trainer, recipe, plan, folder, state, options).run();
+    const best = state.log.findLast(
+      (entry): entry is ValidationEntry => entry.kind === "validation" && entry.best,
+    );
     return { finished, steps: state.step, best };
   } catch (error) {
     if (!(error instanceof DivergenceError)) throw error;
@@ -115,6 +136,6 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
         "A lower training.learningRate may help.",
     );
   } finally {
-    await learner.dispose();
+    await trainer.dispose();
   }
 }

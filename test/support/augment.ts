@@ -10,7 +10,11 @@ export function backendThat(reword) {
     shortfall: null,
     warnings: [],
   });
-  return async () => ({ manifest: {}, run: async (requests) => requests.map(answer), dispose: async () => {} });
+  return async () => ({
+    manifest: {},
+    run: async (requests) => requests.map(answer),
+    dispose: async () => {},
+  });
 }
 
 export const again = (text) => [`${text} again`];
@@ -18,6 +22,11 @@ export const again = (text) => [`${text} again`];
 export async function augmented(file, { reword = again, ...options } = {}) {
   const out = options.out ?? `${file}.out`;
   const settings = paraphraseSettings.parse({});
-  const summary = await augment(file, { out, settings, openBackend: backendThat(reword), ...options });
+  const summary = await augment(file, {
+    out,
+    settings,
+    openBackend: backendThat(reword),
+    ...options,
+  });
   return { summary, text: readFileSync(out, "utf8") };
 }

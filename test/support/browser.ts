@@ -20,7 +20,9 @@ export async function newPage(options = {}) {
 /** A static host on loopback, with the paths that it has been asked for. */
 export async function host(root) {
   const asked = [];
-  const app = new Hono().use(({ req }, next) => asked.push(req.path) && next()).use(serveStatic({ root }));
+  const app = new Hono()
+    .use(({ req }, next) => asked.push(req.path) && next())
+    .use(serveStatic({ root }));
   const { port } = await new Promise((resolve) => {
     const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 }, resolve);
     onTestFinished(() => void server.close());

@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
-import { jsonLines } from "../../src/system/files.js";
-import { packagePath } from "../../src/system/paths.js";
+import { jsonLines } from "../../src/io/files.js";
+import { packagePath } from "../../src/io/paths.js";
 
-export const COMMAND = packagePath("dist/cli/main.js");
+export const COMMAND = packagePath("dist/apps/cli/main.js");
 
 /** A temporary folder that goes when the test file ends. */
 export function workspace() {

@@ -1,14 +1,14 @@
-import { TorchEngine } from "../../src/engines/torch/engine.js";
-import { freshWeights } from "../../src/engines/torch/runner.js";
-import { Random } from "../../src/tensor/random.js";
-import { Tokenizer } from "../../src/text/tokenizer.js";
-import { padSentences } from "../../src/text/tokens.js";
-import { learnVocabulary } from "../../src/text/vocabulary.js";
+import { Random } from "../../src/backend/random.js";
+import { freshWeights } from "../../src/backend/torch/runner.js";
+import { openTorch } from "../../src/io/libtorch/setup.js";
+import { Tokenizer } from "../../src/tokenizer/tokenizer.js";
+import { padSentences } from "../../src/tokenizer/tokens.js";
+import { learnVocabulary } from "../../src/tokenizer/vocabulary.js";
 import { annotatorFor } from "../../src/train/annotate.js";
-import { Learner } from "../../src/train/learner.js";
 import { loadRecipe } from "../../src/train/recipe.js";
+import { Trainer } from "../../src/train/trainer.js";
 
-export const engine = await TorchEngine.open();
+export const engine = await openTorch();
 
 /** Model-written pairs. */
 export const PAIRS = [
@@ -23,7 +23,14 @@ export const PAIRS = [
 ].map(([source, target]) => ({ source, target }));
 
 const TRANSFORMER = {
-  model: { width: 32, heads: 2, feedForwardWidth: 48, wordWidth: 24, segmentWidth: 4, positionWidth: 8 },
+  model: {
+    width: 32,
+    heads: 2,
+    feedForwardWidth: 48,
+    wordWidth: 24,
+    segmentWidth: 4,
+    positionWidth: 8,
+  },
 };
 
 const SHRUNK = {
@@ -39,7 +46,14 @@ const SHRUNK = {
   },
   "scsved-t5": {
     pretrained: null,
-    "model.t5": { width: 32, heads: 2, headWidth: 8, feedForwardWidth: 48, encoderLayers: 2, decoderLayers: 2 },
+    "model.t5": {
+      width: 32,
+      heads: 2,
+      headWidth: 8,
+      feedForwardWidth: 48,
+      encoderLayers: 2,
+      decoderLayers: 2,
+    },
     "model.frozenLayers": 1,
     "model.judgeLayers": 1,
     "model.latentScale": 1,
@@ -72,14 +86,19 @@ export async function tinySettings(name, changes = {}) {
   };
 }
 
-export async function tinyLearner(name, changes = {}) {
+export async function tinyTrainer(name, changes = {}) {
   const recipe = await loadRecipe(name, await tinySettings(name, changes));
   const tokenizer = new Tokenizer(learnVocabulary(PAIRS.flatMap(Object.values), recipe.vocabulary));
   const annotated = await annotatorFor(recipe, tokenizer, () => {});
   const pairs = PAIRS.map(({ source, target }) =>
     annotated({ source: tokenizer.encode(source), target: tokenizer.encode(target) }),
   );
-  return { recipe, tokenizer, pairs, learner: new Learner(engine, recipe, tokenizer, freshWeights(1)) };
+  return {
+    recipe,
+    tokenizer,
+    pairs,
+    trainer: new Trainer(engine, recipe, tokenizer, freshWeights(1)),
+  };
 }
 
 export const floats = (values, shape = [values.length]) =>
@@ -91,10 +110,6 @@ export const batchOf = (pairs) => ({
   source: sentences(pairs.map(({ source }) => source)),
   target: sentences(pairs.map(({ target }) => target)),
   annotation: sentences(pairs.map(({ annotation = [] }) => annotation)),
-  labels: engine.ops.constant({
-    data: Int32Array.from(pairs, (pair) => Number(!pair.different)),
-    shape: [pairs.length],
-  }),
 });
 
 export function contextOf(changes = {}) {
@@ -103,7 +118,7 @@ export function contextOf(changes = {}) {
     ops: engine.ops,
     noise,
     random: new Random("host"),
-    overBatch: (mean) => mean,
+    globalMean: (mean) => mean,
     step: Infinity,
     phaseStep: 95,
     plannedSteps: 100,

@@ -1,14 +1,15 @@
-import { complement, isEnd, presence } from "../../nn/masks.js";
-import type { Tensor } from "../../tensor/ops.js";
+import type { Tensor } from "../../backend/ops.js";
+import { complement, paddingMask } from "../../nn/masks.js";
+import { END } from "../../tokenizer/tokens.js";
 import type { TrainingContext } from "../model.js";
-import type { Reading } from "./backbone.js";
+import type { EncodedSource } from "./backbone.js";
 import type { Discriminator } from "./heads.js";
 import { labelLoss, SAME } from "./pair-classifier.js";
 import { type RelaxationSettings, relax } from "./relaxation.js";
 
 /** What both consistency losses work on. */
-export interface Attempt {
-  reading: Reading;
+export interface ConsistencyInput {
+  encoded: EncodedSource;
   target: Tensor;
   /** Drawn from the prior, as it is when the model is used. */
   latent: Tensor | undefined;
@@ -20,26 +21,31 @@ export interface Attempt {
 }
 
 /** CE(D(sentence, x), same), for a sentence given without its start marker. */
-function inconsistency(attempt: Attempt, embedded: Tensor, present: Tensor, { ops }: TrainingContext): Tensor {
-  const { discriminator, table, target, sourceEncoding } = attempt;
+function inconsistency(
+  input: ConsistencyInput,
+  embedded: Tensor,
+  mask: Tensor,
+  { ops }: TrainingContext,
+): Tensor {
+  const { discriminator, table, target, sourceEncoding } = input;
   const start = target.slice(1, 0, 1);
   const encoding = discriminator.encoder.ofEmbeddings(
     ops.concat([ops.embedding(table, start), embedded], 1),
-    ops.concat([presence(start), present], 1),
+    ops.concat([paddingMask(start), mask], 1),
   );
   return labelLoss(ops, discriminator.classifier.logits(encoding, sourceEncoding), SAME);
 }
 
 /** WSC: the target, with each token replaced by the model's own sample at the rate `replaceRate`. */
 export function wordLevelLoss(
-  attempt: Attempt,
+  input: ConsistencyInput,
   settings: RelaxationSettings & { replaceRate: number },
   context: TrainingContext,
 ): Tensor {
   const { ops, noise } = context;
-  const { reading, target, latent, table } = attempt;
+  const { encoded, target, latent, table } = input;
   const gold = target.slice(1, 1);
-  const sampled = relax(reading.teacherForced(target, latent), settings, context);
+  const sampled = relax(encoded.teacherForced(target, latent), settings, context);
   const replaced = noise
     .uniform(ops.shape(gold))
     .greaterThan(1 - settings.replaceRate)
@@ -48,24 +54,28 @@ export function wordLevelLoss(
     .embed(table)
     .mul(replaced)
     .add(ops.embedding(table, gold).mul(complement(replaced)));
-  return inconsistency(attempt, mixed, presence(gold), context);
+  return inconsistency(input, mixed, paddingMask(gold), context);
 }
 
 /** Free runs may outlast their targets by this many tokens. */
 const EXTRA_STEPS = 3;
 
 /** SSC: a sentence that the model writes freely, up to its first end marker. */
-export function sentenceLevelLoss(attempt: Attempt, settings: RelaxationSettings, context: TrainingContext): Tensor {
+export function sentenceLevelLoss(
+  input: ConsistencyInput,
+  settings: RelaxationSettings,
+  context: TrainingContext,
+): Tensor {
   const { ops } = context;
-  const { reading, target, latent, table } = attempt;
+  const { encoded, target, latent, table } = input;
   const steps = ops.shape(target)[1] - 1 + EXTRA_STEPS;
-  const written = reading.freeRun(steps, latent, (logits) => relax(logits, settings, context));
-  const present = [presence(target.slice(1, 0, 1))];
+  const written = encoded.freeRun(steps, latent, (logits) => relax(logits, settings, context));
+  const mask = [paddingMask(target.slice(1, 0, 1))];
   for (const [step, token] of written.slice(0, -1).entries())
-    present.push(present[step].mul(complement(isEnd(token.ids))));
+    mask.push(mask[step].mul(complement(token.ids.equal(END))));
   const embedded = ops.concat(
     written.map((token) => token.embed(table)),
     1,
   );
-  return inconsistency(attempt, embedded, ops.concat(present, 1), context);
+  return inconsistency(input, embedded, ops.concat(mask, 1), context);
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { Ops, Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
 import { GaussianHead } from "../../nn/gaussian.js";
 import { RmsNorm } from "../../nn/layers.js";
-import { presence } from "../../nn/masks.js";
-import { BiLstm, type BiLstmSettings, biLstm, meanOverSteps } from "../../nn/recurrent.js";
-import type { Ops, Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
+import { paddingMask } from "../../nn/masks.js";
+import { BiLstm, type BiLstmSettings, biLstm, maskedMean } from "../../nn/recurrent.js";
 import { PairClassifier, probabilityOfSame } from "./pair-classifier.js";
 
 export const headSettings = {
@@ -36,12 +36,12 @@ export class PooledEncoder {
     this.width = this.lstm.width;
   }
 
-  ofEmbeddings(embedded: Tensor, present: Tensor): Tensor {
-    return meanOverSteps(this.lstm.forward(this.norm?.forward(embedded) ?? embedded, present), present);
+  ofEmbeddings(embedded: Tensor, mask: Tensor): Tensor {
+    return maskedMean(this.lstm.forward(this.norm?.forward(embedded) ?? embedded, mask), mask);
   }
 
   ofTokens(table: Tensor, tokens: Tensor): Tensor {
-    return this.ofEmbeddings(this.ops.embedding(table, tokens), presence(tokens));
+    return this.ofEmbeddings(this.ops.embedding(table, tokens), paddingMask(tokens));
   }
 }
 
@@ -78,13 +78,16 @@ export class Discriminator {
   /** [rows] */
   probabilityOfSame(table: Tensor, first: Tensor, second: Tensor): Tensor {
     return probabilityOfSame(
-      this.classifier.logits(this.encoder.ofTokens(table, first), this.encoder.ofTokens(table, second)),
+      this.classifier.logits(
+        this.encoder.ofTokens(table, first),
+        this.encoder.ofTokens(table, second),
+      ),
     );
   }
 }
 
 /** The latent's encoder, and the adversary that strips meaning from it. */
-export interface Form {
+export interface LatentHeads {
   syntax: SyntacticEncoder;
   adversary: PairClassifier;
   /** Whether the adversary reads the pooled encoding of a sentence, or a latent sampled from it. */
@@ -93,21 +96,31 @@ export interface Form {
 
 /** What SCSVED adds to a backbone. A part that is absent drops out of the loss. */
 export interface Heads {
-  form?: Form;
+  form?: LatentHeads;
   discriminator?: Discriminator;
 }
 
 export function buildHeads(
   tree: ParameterTree,
   words: WordVectors,
-  { latentWidth, syntactic, adversaryReads, discriminator }: z.infer<z.ZodObject<typeof headSettings>>,
+  {
+    latentWidth,
+    syntactic,
+    adversaryReads,
+    discriminator,
+  }: z.infer<z.ZodObject<typeof headSettings>>,
 ): Heads {
   const heads: Heads = {};
   if (latentWidth > 0) {
     const syntax = new SyntacticEncoder(tree.child("syntactic"), words, syntactic, latentWidth);
     const width = adversaryReads === "encoding" ? syntax.encoder.width : latentWidth;
-    heads.form = { syntax, adversary: new PairClassifier(tree.child("adversary"), width), adversaryReads };
+    heads.form = {
+      syntax,
+      adversary: new PairClassifier(tree.child("adversary"), width),
+      adversaryReads,
+    };
   }
-  if (discriminator) heads.discriminator = new Discriminator(tree.child("discriminator"), words, discriminator);
+  if (discriminator)
+    heads.discriminator = new Discriminator(tree.child("discriminator"), words, discriminator);
   return heads;
 }

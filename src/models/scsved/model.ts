@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
 import { Embedding } from "../../nn/layers.js";
 import { biLstm } from "../../nn/recurrent.js";
-import type { Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
 import type { Model, Sizes, StepInput } from "../model.js";
-import { buildHeads, type Discriminator, type Form, headSettings } from "./heads.js";
+import { buildHeads, type Discriminator, headSettings, type LatentHeads } from "./heads.js";
 import { type DecoderState, type Memory, Seq2Seq } from "./seq2seq.js";
 
 const size = z.int().positive();
@@ -30,7 +30,7 @@ export class Scsved implements Model<Memory, DecoderState> {
   readonly noiseWidth: number;
   readonly stepsInParallel = false;
   readonly seq2seq: Seq2Seq;
-  readonly form: Form | undefined;
+  readonly form: LatentHeads | undefined;
   readonly discriminator: Discriminator | undefined;
   readonly judge: Model["judge"];
 
@@ -39,10 +39,16 @@ export class Scsved implements Model<Memory, DecoderState> {
     const words = new Embedding(tree.child("words"), vocabulary, wordWidth);
     this.noiseWidth = latentWidth;
     this.seq2seq = new Seq2Seq(tree.child("seq2seq"), words, settings, vocabulary);
-    const { form, discriminator } = buildHeads(tree, { width: wordWidth, normalised: false }, settings);
+    const { form, discriminator } = buildHeads(
+      tree,
+      { width: wordWidth, normalised: false },
+      settings,
+    );
     this.form = form;
     this.discriminator = discriminator;
-    this.judge = discriminator && ((first, second) => discriminator.probabilityOfSame(words.table, first, second));
+    this.judge =
+      discriminator &&
+      ((first, second) => discriminator.probabilityOfSame(words.table, first, second));
   }
 
   encode(source: Tensor): { memory: Memory; cache: DecoderState } {
@@ -50,9 +56,16 @@ export class Scsved implements Model<Memory, DecoderState> {
     return { memory, cache: this.seq2seq.start(memory) };
   }
 
-  step({ memory, cache, noise, tokens }: StepInput<Memory, DecoderState>): { logits: Tensor; cache: DecoderState } {
+  step({ memory, cache, noise, tokens }: StepInput<Memory, DecoderState>): {
+    logits: Tensor;
+    cache: DecoderState;
+  } {
     const { seq2seq } = this;
-    const state = seq2seq.advance(memory, cache, seq2seq.drive(seq2seq.words.forward(tokens), noise).squeeze(1));
+    const state = seq2seq.advance(
+      memory,
+      cache,
+      seq2seq.drive(seq2seq.words.forward(tokens), noise).squeeze(1),
+    );
     return { logits: seq2seq.logits([state]), cache: state };
   }
 }

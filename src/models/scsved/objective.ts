@@ -1,11 +1,11 @@
 import { z } from "zod";
+import type { Tensor } from "../../backend/ops.js";
 import { gaussianKl, sample } from "../../nn/gaussian.js";
-import type { Tensor } from "../../tensor/ops.js";
 import { klPenalty, klSettings, moment, sentenceLoss, stepOf } from "../losses.js";
 import type { Batch, Objective, TrainingContext, Update } from "../model.js";
-import type { Backbone, Reading } from "./backbone.js";
-import { type Attempt, sentenceLevelLoss, wordLevelLoss } from "./consistency.js";
-import type { Discriminator, Form, Heads, SyntacticEncoder } from "./heads.js";
+import type { Backbone, EncodedSource } from "./backbone.js";
+import { type ConsistencyInput, sentenceLevelLoss, wordLevelLoss } from "./consistency.js";
+import type { Discriminator, Heads, LatentHeads, SyntacticEncoder } from "./heads.js";
 import { DIFFERENT, labelLoss, pairLoss } from "./pair-classifier.js";
 import { relaxationSettings } from "./relaxation.js";
 
@@ -72,19 +72,31 @@ class Step {
     const { source, target, shortlist } = this.batch;
 
     const latent = form && (yield* this.latentOfTarget(form));
-    const reading = backbone.read(source, this.context);
-    const { sum, tokens } = sentenceLoss(ops, reading.teacherForced(target, latent, shortlist), this.batch);
+    const encoded = backbone.read(source, this.context);
+    const { sum, tokens } = sentenceLoss(
+      ops,
+      encoded.teacherForced(target, latent, shortlist),
+      this.batch,
+    );
     const reconstruction = ops.mean(sum.div(tokens));
     this.loss.add("reconstruction", reconstruction, reconstruction);
 
     const guard = refining ? discriminator : undefined;
-    if (guard) yield* this.consistency(guard, reading);
+    if (guard) yield* this.consistency(guard, encoded);
     const alsoUpdated = guard && this.settings.jointDiscriminator ? guard.tree.tensors() : [];
-    yield { parameters: [...generator, ...alsoUpdated], total: this.loss.total, terms: this.loss.terms };
+    yield {
+      parameters: [...generator, ...alsoUpdated],
+      total: this.loss.total,
+      terms: this.loss.terms,
+    };
   }
 
   /** Adds the KL term and L_fool, after updating the adversary. Returns z ~ q(z | y). */
-  private *latentOfTarget({ syntax, adversary, adversaryReads }: Form): Generator<Update, Tensor> {
+  private *latentOfTarget({
+    syntax,
+    adversary,
+    adversaryReads,
+  }: LatentHeads): Generator<Update, Tensor> {
     const { parts, settings, batch, context, loss } = this;
     const { ops } = context;
     const encoding = syntax.encoder.ofTokens(parts.table, batch.target);
@@ -111,28 +123,39 @@ class Step {
   }
 
   /** Trains the discriminator on real pairs, and adds the losses by which it holds the generator to the meaning. */
-  private *consistency(discriminator: Discriminator, reading: Reading): Generator<Update> {
+  private *consistency(discriminator: Discriminator, encoded: EncodedSource): Generator<Update> {
     const { parts, settings, batch, context, loss } = this;
     const { ops } = context;
-    const { jointDiscriminator, discriminatorWeight, wordLevelWeight, sentenceLevelWeight } = settings;
+    const { jointDiscriminator, discriminatorWeight, wordLevelWeight, sentenceLevelWeight } =
+      settings;
     // Through a live table the generator could change what its judge reads.
     const table = jointDiscriminator ? parts.table : ops.detach(parts.table);
     const encode = (tokens: Tensor): Tensor => discriminator.encoder.ofTokens(table, tokens);
 
-    const judged = pairLoss(ops, discriminator.classifier, encode(batch.source), encode(batch.target));
+    const judged = pairLoss(
+      ops,
+      discriminator.classifier,
+      encode(batch.source),
+      encode(batch.target),
+    );
     const total = judged.loss.mul(discriminatorWeight);
     loss.terms.discriminatorAccuracy = judged.accuracy;
     if (jointDiscriminator) loss.add("discriminator", judged.loss, total);
     else {
       const rateFactor = settings.discriminatorRateFactor;
-      yield { parameters: discriminator.tree.tensors(), total, terms: { discriminator: judged.loss }, rateFactor };
+      yield {
+        parameters: discriminator.tree.tensors(),
+        total,
+        terms: { discriminator: judged.loss },
+        rateFactor,
+      };
     }
     if (context.phaseStep < stepOf(settings.discriminatorAloneUntil, context.phaseLength)) return;
     if (wordLevelWeight === 0 && sentenceLevelWeight === 0) return;
 
     const rows = settings.consistencyRows;
-    const attempt: Attempt = {
-      reading: reading.firstRows(rows),
+    const input: ConsistencyInput = {
+      encoded: encoded.firstRows(rows),
       target: batch.target.slice(0, 0, rows),
       latent: parts.form && this.priorNoise(parts.form.syntax).slice(0, 0, rows),
       discriminator,
@@ -140,11 +163,11 @@ class Step {
       sourceEncoding: encode(batch.source.slice(0, 0, rows)),
     };
     if (wordLevelWeight > 0) {
-      const wordLevel = wordLevelLoss(attempt, settings, context);
+      const wordLevel = wordLevelLoss(input, settings, context);
       loss.add("wordLevel", wordLevel, wordLevel.mul(wordLevelWeight));
     }
     if (sentenceLevelWeight > 0) {
-      const sentenceLevel = sentenceLevelLoss(attempt, settings, context);
+      const sentenceLevel = sentenceLevelLoss(input, settings, context);
       loss.add("sentenceLevel", sentenceLevel, sentenceLevel.mul(sentenceLevelWeight));
     }
   }

@@ -1,6 +1,6 @@
+import type { Ops, Tensor, TrainingOps } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
 import { Linear } from "../../nn/layers.js";
-import type { Ops, Tensor, TrainingOps } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
 
 export const DIFFERENT = 0;
 export const SAME = 1;
@@ -35,8 +35,12 @@ export function probabilityOfSame(logits: Tensor): Tensor {
 }
 
 /** The mean cross-entropy of logits [rows, 2] against one label for all rows. */
-export function labelLoss(ops: TrainingOps, logits: Tensor, label: typeof SAME | typeof DIFFERENT): Tensor {
-  return ops.mean(logits.logSoftmax().slice(1, label, label + 1)).mul(-1);
+export function labelLoss(
+  ops: TrainingOps,
+  logits: Tensor,
+  label: typeof SAME | typeof DIFFERENT,
+): Tensor {
+  return ops.mean(logits.logSoftmax().slice(1, label, label + 1)).neg();
 }
 
 /** CE(C(x, y), same) + CE(C(x̄, y), different), where x̄ is the source of another row. */
@@ -47,7 +51,7 @@ export function pairLoss(
   target: Tensor,
 ): { loss: Tensor; accuracy: Tensor } {
   const paired = classifier.logits(source, target);
-  const unpaired = classifier.logits(ops.rotateRows(source), target);
+  const unpaired = classifier.logits(ops.rollRows(source), target);
   const saidSame = (logits: Tensor): Tensor => ops.mean(ops.argmax(logits).toFloat());
   return {
     loss: labelLoss(ops, paired, SAME).add(labelLoss(ops, unpaired, DIFFERENT)),

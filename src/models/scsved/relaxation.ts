@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Tensor, TrainingOps } from "../../tensor/ops.js";
+import type { Tensor, TrainingOps } from "../../backend/ops.js";
 import type { TrainingContext } from "../model.js";
 
 export const relaxationSettings = {

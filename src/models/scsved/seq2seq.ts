@@ -1,8 +1,14 @@
+import type { Ops, Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
 import { type Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
-import { presence } from "../../nn/masks.js";
-import { BiLstm, type BiLstmSettings, type LstmState, lstmStep, meanOverSteps, stepBias } from "../../nn/recurrent.js";
-import type { Ops, Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
+import { paddingBias, paddingMask } from "../../nn/masks.js";
+import {
+  BiLstm,
+  type BiLstmSettings,
+  type LstmState,
+  maskedMean,
+  stepLayers,
+} from "../../nn/recurrent.js";
 
 export interface Seq2SeqSettings {
   wordWidth: number;
@@ -56,37 +62,52 @@ export class Seq2Seq {
     this.recurrences = Array.from(
       { length: decoderLayers },
       (_, layer) =>
-        new Linear(tree.child("decoder").child(layer), (layer === 0 ? contextWidth : width) + width, 4 * width),
+        new Linear(
+          tree.child("decoder").child(layer),
+          (layer === 0 ? contextWidth : width) + width,
+          4 * width,
+        ),
     );
-    this.readout = tiedReadout ? new Linear(tree.child("readout"), width + contextWidth, wordWidth) : undefined;
-    this.output = new OutputLayer(tree.child("output"), width, vocabulary, tiedReadout ? words : undefined);
+    this.readout = tiedReadout
+      ? new Linear(tree.child("readout"), width + contextWidth, wordWidth)
+      : undefined;
+    this.output = new OutputLayer(
+      tree.child("output"),
+      width,
+      vocabulary,
+      tiedReadout ? words : undefined,
+    );
   }
 
   encode(source: Tensor): Memory {
-    const present = presence(source);
-    const states = this.encoder.forward(this.words.forward(source).mul(this.settings.wordScale), present);
-    return { states, bias: stepBias(present), mean: meanOverSteps(states, present) };
+    const mask = paddingMask(source);
+    const states = this.encoder.forward(
+      this.words.forward(source).mul(this.settings.wordScale),
+      mask,
+    );
+    return { states, bias: paddingBias(mask), mean: maskedMean(states, mask) };
   }
 
   start(memory: Memory): DecoderState {
-    const layers = memory.mean.split(this.recurrences.length).map((hidden) => ({ hidden, cell: hidden.mul(0) }));
+    const layers = memory.mean
+      .split(this.recurrences.length)
+      .map((hidden) => ({ hidden, cell: hidden.zerosLike() }));
     return { layers, context: this.attend(memory, layers) };
   }
 
   /** What embedded tokens [rows, length, word] and the latent add to the gates: [rows, length, gates]. */
   drive(embedded: Tensor, latent: Tensor | undefined): Tensor {
     const gates = this.fromWord.forward(embedded.mul(this.settings.wordScale));
-    return this.fromLatent && latent ? gates.add(this.fromLatent.forward(latent).unsqueeze(1)) : gates;
+    return this.fromLatent && latent
+      ? gates.add(this.fromLatent.forward(latent).unsqueeze(1))
+      : gates;
   }
 
   /** One step, given its `drive` [rows, gates]. */
   advance(memory: Memory, state: DecoderState, drive: Tensor): DecoderState {
-    let below = state.context;
-    const layers = state.layers.map(({ hidden, cell }, layer) => {
+    const { states: layers } = stepLayers(state.context, state.layers, (below, hidden, layer) => {
       const gates = this.recurrences[layer].forward(this.ops.concat([below, hidden], 1));
-      const next = lstmStep(layer === 0 ? gates.add(drive) : gates, cell);
-      below = next.hidden;
-      return next;
+      return layer === 0 ? gates.add(drive) : gates;
     });
     return { layers, context: this.attend(memory, layers) };
   }
@@ -94,25 +115,22 @@ export class Seq2Seq {
   /** [rows, steps, vocabulary], for the states after each step. */
   logits(states: DecoderState[], shortlist?: Shortlist): Tensor {
     const { ops, readout } = this;
-    const stack = (part: (state: DecoderState) => Tensor): Tensor =>
-      ops.concat(
-        states.map((state) => part(state).unsqueeze(1)),
-        1,
-      );
-    const top = stack(({ layers }) => layers[layers.length - 1].hidden);
+    const top = ops.stack(
+      states.map(({ layers }) => layers[layers.length - 1].hidden),
+      1,
+    );
     if (!readout) return this.output.forward(top, shortlist);
-    return this.output.forward(readout.forward(ops.concat([top, stack(({ context }) => context)], 2)), shortlist);
+    const contexts = states.map(({ context }) => context);
+    return this.output.forward(
+      readout.forward(ops.concat([top, ops.stack(contexts, 1)], 2)),
+      shortlist,
+    );
   }
 
   private attend({ states, bias, mean }: Memory, layers: LstmState[]): Tensor {
     if (!this.settings.attention) return mean;
-    const query =
-      layers.length === 1
-        ? layers[0].hidden
-        : this.ops.concat(
-            layers.map(({ hidden }) => hidden),
-            1,
-          );
+    const hiddens = layers.map(({ hidden }) => hidden);
+    const query = hiddens.length === 1 ? hiddens[0] : this.ops.concat(hiddens, 1);
     const scores = states.matmul(query.unsqueeze(2)).permute([0, 2, 1]).add(bias); // [rows, 1, length]
     return scores.softmax().matmul(states).squeeze(1);
   }

@@ -1,8 +1,13 @@
 import { z } from "zod";
-import { Attention, joinOffers, type KeysAndValues, type Seating } from "../../nn/attention.js";
+import type { Dropout, Ops, Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
+import {
+  Attention,
+  concatKeysAndValues,
+  type KeysAndValues,
+  type QueriesBySource,
+} from "../../nn/attention.js";
 import { Linear, RmsNorm } from "../../nn/layers.js";
-import type { Dropout, Ops, Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
 
 const size = z.int().positive();
 
@@ -42,7 +47,9 @@ class FeedForward {
   forward(states: Tensor): Tensor {
     const input = this.norm.forward(states);
     const expanded = this.expand.forward(input);
-    return this.contract.forward(this.gate ? this.gate.forward(input).gelu().mul(expanded) : expanded.relu());
+    return this.contract.forward(
+      this.gate ? this.gate.forward(input).gelu("tanh").mul(expanded) : expanded.relu(),
+    );
   }
 }
 
@@ -62,18 +69,20 @@ export class EncoderLayer {
 
   forward(states: Tensor, bias: Tensor, dropout: Dropout): Tensor {
     const input = this.norm.forward(states);
-    const attended = states.add(dropout(this.attention.attend(input, this.attention.offer(input), bias)));
+    const attended = states.add(
+      dropout(this.attention.attend(input, this.attention.project(input), bias)),
+    );
     return attended.add(dropout(this.feedForward.forward(attended)));
   }
 }
 
 /** What a decoder layer attends to, each with the bias of its scores. */
-export interface Sight {
+export interface DecoderContext {
   past: KeysAndValues | undefined;
   pastBias: Tensor;
   source: KeysAndValues;
   sourceBias: Tensor;
-  seating: Seating | undefined;
+  queriesBySource: QueriesBySource | undefined;
 }
 
 export class DecoderLayer {
@@ -93,14 +102,25 @@ export class DecoderLayer {
     this.feedForward = new FeedForward(tree.child("feedForward"), shape);
   }
 
-  forward(states: Tensor, sight: Sight, dropout: Dropout): { states: Tensor; offered: KeysAndValues } {
+  forward(
+    states: Tensor,
+    context: DecoderContext,
+    dropout: Dropout,
+  ): { states: Tensor; projected: KeysAndValues } {
     const input = this.norm.forward(states);
-    const offered = this.attention.offer(input);
-    const past = sight.past ? joinOffers(this.ops, sight.past, offered) : offered;
-    const attended = states.add(dropout(this.attention.attend(input, past, sight.pastBias)));
+    const projected = this.attention.project(input);
+    const past = context.past ? concatKeysAndValues(this.ops, context.past, projected) : projected;
+    const attended = states.add(dropout(this.attention.attend(input, past, context.pastBias)));
     const read = attended.add(
-      dropout(this.cross.attend(this.crossNorm.forward(attended), sight.source, sight.sourceBias, sight.seating)),
+      dropout(
+        this.cross.attend(
+          this.crossNorm.forward(attended),
+          context.source,
+          context.sourceBias,
+          context.queriesBySource,
+        ),
+      ),
     );
-    return { states: read.add(dropout(this.feedForward.forward(read))), offered };
+    return { states: read.add(dropout(this.feedForward.forward(read))), projected };
   }
 }

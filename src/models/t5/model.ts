@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { noDropout, type Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
 import { Linear } from "../../nn/layers.js";
-import { noDropout, type Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
 import type { Model, Sizes, StepInput } from "../model.js";
 import { buildHeads, type Heads, headSettings } from "../scsved/heads.js";
 import { probabilityOfSame } from "../scsved/pair-classifier.js";
-import { Judge } from "./judge.js";
+import { JudgeHead } from "./judge-head.js";
 import { t5Shape } from "./layers.js";
 import { type Cache, type Memory, T5 } from "./t5.js";
 
@@ -23,7 +23,10 @@ export const scsvedT5Settings = z
     ({ t5, frozenLayers, judgeLayers }) => frozenLayers + judgeLayers <= t5.encoderLayers,
     "frozenLayers and judgeLayers together cannot exceed t5.encoderLayers",
   )
-  .refine(({ frozenLayers, judgeLayers }) => judgeLayers === 0 || frozenLayers > 0, "a judge needs frozenLayers");
+  .refine(
+    ({ frozenLayers, judgeLayers }) => judgeLayers === 0 || frozenLayers > 0,
+    "a judge needs frozenLayers",
+  );
 export type ScsvedT5Settings = z.infer<typeof scsvedT5Settings>;
 
 /** SCSVED's method on T5: the latent is projected, and added to every input of the decoder. */
@@ -34,7 +37,7 @@ export class ScsvedT5 implements Model<Memory, Cache> {
   readonly t5: T5;
   readonly heads: Heads;
   readonly fromLatent: Linear | undefined;
-  readonly jointJudge: Judge | undefined;
+  readonly judgeHead: JudgeHead | undefined;
   readonly judge: Model["judge"];
   private readonly latentScale: number;
 
@@ -45,34 +48,42 @@ export class ScsvedT5 implements Model<Memory, Cache> {
     this.t5 = new T5(tree.child("t5"), shape, settings.frozenLayers, sizes);
     this.heads = buildHeads(tree, { width: shape.width, normalised: true }, settings);
     if (latentWidth > 0)
-      this.fromLatent = new Linear(tree.child("fromLatent"), latentWidth, shape.width, { bias: false });
+      this.fromLatent = new Linear(tree.child("fromLatent"), latentWidth, shape.width, {
+        bias: false,
+      });
     if (judgeLayers > 0) {
-      const judge = new Judge(tree.child("judge"), this.t5, shape, judgeLayers);
-      this.jointJudge = judge;
+      const judge = new JudgeHead(tree.child("judge"), this.t5, shape, judgeLayers);
+      this.judgeHead = judge;
       this.judge = (first, second) => probabilityOfSame(judge.logits(first, second, noDropout));
     }
   }
 
   /** The decoder's input, for embedded tokens [rows, length, width] and a latent [rows, latent]. */
-  steered(embedded: Tensor, latent: Tensor | undefined): Tensor {
+  withLatent(embedded: Tensor, latent: Tensor | undefined): Tensor {
     if (!this.fromLatent || !latent) return embedded;
     return embedded.add(this.fromLatent.forward(latent).mul(this.latentScale).unsqueeze(1));
   }
 
   encode(source: Tensor): { memory: Memory; cache: Cache } {
     const memory = this.t5.encode(source, noDropout);
-    const offers = memory.offers.map(({ keys, values }) => ({
+    const keysAndValues = memory.keysAndValues.map(({ keys, values }) => ({
       keys: keys.slice(2, 0, 0),
       values: values.slice(2, 0, 0),
     }));
-    return { memory, cache: { offers, places: source.slice(1, 0, 0) } };
+    return { memory, cache: { keysAndValues, positions: source.slice(1, 0, 0) } };
   }
 
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache } {
     const { t5 } = this;
-    const { memory, seating, cache, noise, tokens, positions } = input;
-    const embedded = this.steered(t5.words.forward(tokens), noise);
-    const decoded = t5.decode({ ...memory, seating }, cache, embedded, positions, noDropout);
+    const { memory, queriesBySource, cache, noise, tokens, positions } = input;
+    const embedded = this.withLatent(t5.words.forward(tokens), noise);
+    const decoded = t5.decode(
+      { ...memory, queriesBySource },
+      cache,
+      embedded,
+      positions,
+      noDropout,
+    );
     return { logits: t5.logits(decoded.states), cache: decoded.cache };
   }
 }

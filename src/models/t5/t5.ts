@@ -1,22 +1,20 @@
-import type { KeysAndValues, Seating } from "../../nn/attention.js";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
+import type { KeysAndValues, QueriesBySource } from "../../nn/attention.js";
 import { Embedding, OutputLayer, RmsNorm, type Shortlist } from "../../nn/layers.js";
-import { complement, hiding, presence } from "../../nn/masks.js";
+import { keyPaddingBias } from "../../nn/masks.js";
 import { RelativeBias } from "../../nn/relative-bias.js";
-import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
 import type { Sizes } from "../model.js";
 import { DecoderLayer, EncoderLayer, type T5Shape } from "./layers.js";
 
 /** What the source offers to each decoder layer, and the bias [rows, 1, 1, length] that hides its padding. */
-export type Memory = { offers: KeysAndValues[]; bias: Tensor; seating?: Seating };
+export type Memory = {
+  keysAndValues: KeysAndValues[];
+  bias: Tensor;
+  queriesBySource?: QueriesBySource;
+};
 /** What the tokens so far offer to each layer, and their places [rows, length], counted from 1 since 0 is an empty one. */
-export type Cache = { offers: KeysAndValues[]; places: Tensor };
-
-function paddingBias(tokens: Tensor): Tensor {
-  return hiding(complement(presence(tokens)))
-    .unsqueeze(1)
-    .unsqueeze(1);
-}
+export type Cache = { keysAndValues: KeysAndValues[]; positions: Tensor };
 
 /** Raffel et al. (2020). Its lowest `frozenLayers` encoder layers never learn, so that other heads can share them. */
 export class T5 {
@@ -41,13 +39,26 @@ export class T5 {
     this.ops = tree.ops;
     this.words = new Embedding(tree.child("words"), vocabulary, width, 1);
     // The judge reads two sentences as one.
-    this.encoderBias = new RelativeBias(encoder.child("bias"), heads, 2 * positions, { causal: false });
-    this.encoder = Array.from({ length: shape.encoderLayers }, (_, at) => new EncoderLayer(encoder.child(at), shape));
+    this.encoderBias = new RelativeBias(encoder.child("bias"), heads, 2 * positions, {
+      causal: false,
+    });
+    this.encoder = Array.from(
+      { length: shape.encoderLayers },
+      (_, at) => new EncoderLayer(encoder.child(at), shape),
+    );
     this.encoderNorm = new RmsNorm(encoder.child("norm"), width);
     this.decoderBias = new RelativeBias(decoder.child("bias"), heads, positions, { causal: true });
-    this.decoder = Array.from({ length: shape.decoderLayers }, (_, at) => new DecoderLayer(decoder.child(at), shape));
+    this.decoder = Array.from(
+      { length: shape.decoderLayers },
+      (_, at) => new DecoderLayer(decoder.child(at), shape),
+    );
     this.decoderNorm = new RmsNorm(decoder.child("norm"), width);
-    this.output = new OutputLayer(tree.child("output"), width, vocabulary, shape.tied ? this.words : undefined);
+    this.output = new OutputLayer(
+      tree.child("output"),
+      width,
+      vocabulary,
+      shape.tied ? this.words : undefined,
+    );
   }
 
   /** The parameters that learn. A frozen output layer also keeps the words that a small corpus lacks writable. */
@@ -55,14 +66,19 @@ export class T5 {
     const { tree, frozenLayers } = this;
     if (frozenLayers === 0) return tree.tensors();
     const layers = this.encoder.slice(0, frozenLayers).map((layer) => layer.tree);
-    const frozen = [tree.child("words"), tree.child("output"), tree.child("encoder").child("bias"), ...layers];
+    const frozen = [
+      tree.child("words"),
+      tree.child("output"),
+      tree.child("encoder").child("bias"),
+      ...layers,
+    ];
     const still = new Set(frozen.flatMap((part) => part.tensors()));
     return tree.tensors().filter((tensor) => !still.has(tensor));
   }
 
-  /** Runs tokens [rows, length] at `places` through the frozen layers. Later layers need the same `bias`. */
-  frozenStates(tokens: Tensor, places: Tensor): { states: Tensor; bias: Tensor } {
-    const bias = this.encoderBias.between(places, places).add(paddingBias(tokens));
+  /** Runs tokens [rows, length] at `positions` through the frozen layers. Later layers need the same `bias`. */
+  frozenStates(tokens: Tensor, positions: Tensor): { states: Tensor; bias: Tensor } {
+    const bias = this.encoderBias.between(positions, positions).add(keyPaddingBias(tokens));
     const states = this.encoder
       .slice(0, this.frozenLayers)
       .reduce((input, layer) => layer.forward(input, bias, noDropout), this.words.forward(tokens));
@@ -76,7 +92,10 @@ export class T5 {
       .slice(this.frozenLayers)
       .reduce((input, layer) => layer.forward(input, bias, dropout), states);
     const encoded = this.encoderNorm.forward(top);
-    return { offers: this.decoder.map(({ cross }) => cross.offer(encoded)), bias: paddingBias(tokens) };
+    return {
+      keysAndValues: this.decoder.map(({ cross }) => cross.project(encoded)),
+      bias: keyPaddingBias(tokens),
+    };
   }
 
   /** Reads `embedded` [rows, length, width] at `positions`, after what the cache holds, and gives what that adds to it. */
@@ -87,22 +106,29 @@ export class T5 {
     positions: Tensor,
     dropout: Dropout,
   ): { states: Tensor; cache: Cache } {
-    const places = positions.add(1);
-    const all = cache ? this.ops.concat([cache.places, places], 1) : places;
-    const pastBias = this.decoderBias.between(places, all).add(paddingBias(all));
+    const oneBased = positions.add(1);
+    const all = cache ? this.ops.concat([cache.positions, oneBased], 1) : oneBased;
+    const pastBias = this.decoderBias.between(oneBased, all).add(keyPaddingBias(all));
     let states = embedded;
-    const offers = this.decoder.map((layer, at) => {
-      const source = { source: memory.offers[at], sourceBias: memory.bias, seating: memory.seating };
-      const sight = { past: cache?.offers[at], pastBias, ...source };
-      const next = layer.forward(states, sight, dropout);
+    const keysAndValues = this.decoder.map((layer, at) => {
+      const source = {
+        source: memory.keysAndValues[at],
+        sourceBias: memory.bias,
+        queriesBySource: memory.queriesBySource,
+      };
+      const context = { past: cache?.keysAndValues[at], pastBias, ...source };
+      const next = layer.forward(states, context, dropout);
       states = next.states;
-      return next.offered;
+      return next.projected;
     });
-    return { states, cache: { offers, places } };
+    return { states, cache: { keysAndValues, positions: oneBased } };
   }
 
   logits(states: Tensor, shortlist?: Shortlist): Tensor {
     const normed = this.decoderNorm.forward(states);
-    return this.output.forward(this.shape.tied ? normed.mul(this.shape.width ** -0.5) : normed, shortlist);
+    return this.output.forward(
+      this.shape.tied ? normed.mul(this.shape.width ** -0.5) : normed,
+      shortlist,
+    );
   }
 }

@@ -15,11 +15,22 @@ function objective(model: Tcvae, settings: LossSettings): Objective {
     const { ops, noise } = context;
     const [rows, sourceLength] = ops.shape(source);
     const dropout = noise.dropout(settings.dropout);
-    const { prior, posterior, targetStates } = model.readPair(source, target, sourceLength, dropout);
+    const { prior, posterior, targetStates } = model.readPair(
+      source,
+      target,
+      sourceLength,
+      dropout,
+    );
     const latent = sample(posterior, noise.normal([rows, model.noiseWidth]));
-    const reconstruction = ops.mean(sentenceLoss(ops, model.logits(targetStates, latent, shortlist), batch).sum);
+    const reconstruction = ops.mean(
+      sentenceLoss(ops, model.logits(targetStates, latent, shortlist), batch).sum,
+    );
     const kl = ops.mean(gaussianKl(posterior, prior));
-    yield { parameters, total: reconstruction.add(klPenalty(kl, settings, context)), terms: { reconstruction, kl } };
+    yield {
+      parameters,
+      total: reconstruction.add(klPenalty(kl, settings, context)),
+      terms: { reconstruction, kl },
+    };
   };
 }
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../../backend/ops.js";
+import { normal, type ParameterTree } from "../../backend/parameters.js";
 import type { KeysAndValues } from "../../nn/attention.js";
 import { type Gaussian, GaussianHead, sample } from "../../nn/gaussian.js";
 import { Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
-import { complement, hiding, presence } from "../../nn/masks.js";
+import { attentionBias, complement, keyPaddingBias, paddingMask } from "../../nn/masks.js";
 import { AttentionPooling } from "../../nn/pooling.js";
 import { sinusoids, TransformerStack } from "../../nn/transformer.js";
-import { type Dropout, noDropout, type Ops, type Tensor } from "../../tensor/ops.js";
-import { normal, type ParameterTree } from "../../tensor/parameters.js";
 import type { Model, Sizes, StepInput } from "../model.js";
 
 const size = z.int().positive();
@@ -38,7 +38,7 @@ const SOURCE_TIME = 1;
 const TARGET_TIME = 2;
 const PADDING_TIME = 1e6;
 
-export type Cache = { offers: KeysAndValues[]; times: Tensor };
+export type Cache = { keysAndValues: KeysAndValues[]; times: Tensor };
 
 /** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
 export class Tcvae implements Model<Gaussian, Cache> {
@@ -66,7 +66,8 @@ export class Tcvae implements Model<Gaussian, Cache> {
     settings: TcvaeSettings,
     sizes: Sizes,
   ) {
-    const { width, heads, latentWidth, wordWidth, segmentWidth, positionWidth, tieEmbeddings } = settings;
+    const { width, heads, latentWidth, wordWidth, segmentWidth, positionWidth, tieEmbeddings } =
+      settings;
     this.ops = tree.ops;
     this.noiseWidth = latentWidth;
 
@@ -74,7 +75,9 @@ export class Tcvae implements Model<Gaussian, Cache> {
     const input = { bias: false, fanIn: wordWidth + segmentWidth + positionWidth };
     this.words = new Embedding(tree.child("words"), sizes.vocabulary, wordWidth);
     this.segments = new Embedding(tree.child("segments"), 2, segmentWidth);
-    this.sinusoids = tree.constant(sinusoids(sizes.positions, positionWidth, settings.positionScale));
+    this.sinusoids = tree.constant(
+      sinusoids(sizes.positions, positionWidth, settings.positionScale),
+    );
     this.fromWord = new Linear(tree.child("fromWord"), wordWidth, width, input);
     this.fromSegment = new Linear(tree.child("fromSegment"), segmentWidth, width, input);
     this.fromPosition = new Linear(tree.child("fromPosition"), positionWidth, width, input);
@@ -84,12 +87,19 @@ export class Tcvae implements Model<Gaussian, Cache> {
     this.pooling = new AttentionPooling(tree.child("pooling"), width, heads);
     this.priorHidden = new Linear(tree.child("priorHidden"), width, width);
     this.priorHead = new GaussianHead(tree.child("prior"), width, latentWidth, { bias: false });
-    this.posteriorHead = new GaussianHead(tree.child("posterior"), width, latentWidth, { bias: false });
+    this.posteriorHead = new GaussianHead(tree.child("posterior"), width, latentWidth, {
+      bias: false,
+    });
 
     const combined = tieEmbeddings ? wordWidth : width;
     const combination = { bias: false, fanIn: width + latentWidth };
     this.combineState = new Linear(tree.child("combineState"), width, combined, combination);
-    this.combineLatent = new Linear(tree.child("combineLatent"), latentWidth, combined, combination);
+    this.combineLatent = new Linear(
+      tree.child("combineLatent"),
+      latentWidth,
+      combined,
+      combination,
+    );
     this.output = new OutputLayer(
       tree.child("output"),
       combined,
@@ -111,17 +121,25 @@ export class Tcvae implements Model<Gaussian, Cache> {
   readSource(source: Tensor): { prior: Gaussian; states: Tensor; cache: Cache } {
     const times = sourceTimes(source);
     const input = this.embed(source, this.ops.positions(source), SOURCE);
-    const { states, offers } = this.stack.forward(input, timeBias(times, times), noDropout);
-    return { prior: this.prior(states, source), states, cache: { offers, times } };
+    const { states, keysAndValues } = this.stack.forward(input, timeBias(times, times), noDropout);
+    return { prior: this.prior(states, source), states, cache: { keysAndValues, times } };
   }
 
-  advance({ cache, tokens, positions }: StepInput<unknown, Cache>): { states: Tensor; cache: Cache } {
+  advance({ cache, tokens, positions }: StepInput<unknown, Cache>): {
+    states: Tensor;
+    cache: Cache;
+  } {
     const now = positions.toFloat().add(TARGET_TIME);
     const times = this.ops.concat([cache.times, now], 1);
     const input = this.embed(tokens, positions, TARGET);
-    const bias = timeBias(now, times).add(paddingBias(times));
-    const { states, offers } = this.stack.forward(input, bias, noDropout, cache.offers);
-    return { states, cache: { offers, times: now } };
+    const bias = timeBias(now, times).add(keyPaddingBias(times));
+    const { states, keysAndValues } = this.stack.forward(
+      input,
+      bias,
+      noDropout,
+      cache.keysAndValues,
+    );
+    return { states, cache: { keysAndValues, times: now } };
   }
 
   /** Both passes of training over a pair. `sourceLength` is the padded length of `source`. */
@@ -133,13 +151,22 @@ export class Tcvae implements Model<Gaussian, Cache> {
   ): { prior: Gaussian; posterior: Gaussian; sourceStates: Tensor; targetStates: Tensor } {
     const { ops } = this;
     const positions = ops.positions(target);
-    const embedded = [this.embed(source, ops.positions(source), SOURCE), this.embed(target, positions, TARGET)];
+    const embedded = [
+      this.embed(source, ops.positions(source), SOURCE),
+      this.embed(target, positions, TARGET),
+    ];
     const input = dropout(ops.concat(embedded, 1)); // [rows, source + target, width]
-    const targetTimes = complement(presence(target)).mul(PADDING_TIME).add(positions.toFloat().add(TARGET_TIME));
+    const targetTimes = complement(paddingMask(target))
+      .mul(PADDING_TIME)
+      .add(positions.toFloat().add(TARGET_TIME));
     const times = ops.concat([sourceTimes(source), targetTimes], 1);
     const pair = ops.concat([source, target], 1);
 
-    const [masked, full] = this.stack.forwardEach(input, [timeBias(times, times), paddingBias(pair)], dropout);
+    const [masked, full] = this.stack.forwardEach(
+      input,
+      [timeBias(times, times), keyPaddingBias(pair)],
+      dropout,
+    );
     const sourceStates = masked.slice(1, 0, sourceLength);
     return {
       prior: this.prior(sourceStates, source),
@@ -151,7 +178,9 @@ export class Tcvae implements Model<Gaussian, Cache> {
 
   /** The combination layer, the only place where the latent [rows, latent] enters. `more` is added in it. */
   logits(states: Tensor, latent: Tensor, shortlist?: Shortlist, more?: Tensor): Tensor {
-    const combined = this.combineState.forward(states).add(this.combineLatent.forward(latent).unsqueeze(1));
+    const combined = this.combineState
+      .forward(states)
+      .add(this.combineLatent.forward(latent).unsqueeze(1));
     return this.output.forward((more ? combined.add(more) : combined).tanh(), shortlist);
   }
 
@@ -166,20 +195,15 @@ export class Tcvae implements Model<Gaussian, Cache> {
   }
 
   private pool(states: Tensor, tokens: Tensor): Tensor {
-    return this.pooling.forward(this.poolingQuery, states, paddingBias(tokens).squeeze(1));
+    return this.pooling.forward(this.poolingQuery, states, keyPaddingBias(tokens).squeeze(1));
   }
 }
 
 function sourceTimes(source: Tensor): Tensor {
-  return complement(presence(source)).mul(PADDING_TIME).add(SOURCE_TIME);
+  return complement(paddingMask(source)).mul(PADDING_TIME).add(SOURCE_TIME);
 }
 
 /** [rows, 1, queries, keys] */
 function timeBias(queryTimes: Tensor, keyTimes: Tensor): Tensor {
-  return hiding(keyTimes.unsqueeze(1).greaterThan(queryTimes.unsqueeze(2))).unsqueeze(1);
-}
-
-/** [rows, 1, 1, keys] */
-function paddingBias(tokens: Tensor): Tensor {
-  return hiding(complement(presence(tokens))).reshape([0, 1, 1, -1]);
+  return attentionBias(keyTimes.unsqueeze(1).greaterThan(queryTimes.unsqueeze(2))).unsqueeze(1);
 }

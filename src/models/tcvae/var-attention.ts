@@ -1,11 +1,11 @@
 import { z } from "zod";
+import type { Tensor } from "../../backend/ops.js";
+import type { ParameterTree } from "../../backend/parameters.js";
+import { Random } from "../../backend/random.js";
 import { type Gaussian, gaussianKl, sample } from "../../nn/gaussian.js";
 import { Linear, type Shortlist } from "../../nn/layers.js";
-import { presence } from "../../nn/masks.js";
-import { meanOverSteps, stepBias } from "../../nn/recurrent.js";
-import type { Tensor } from "../../tensor/ops.js";
-import type { ParameterTree } from "../../tensor/parameters.js";
-import { Random } from "../../tensor/random.js";
+import { paddingBias, paddingMask } from "../../nn/masks.js";
+import { maskedMean } from "../../nn/recurrent.js";
 import { klPenalty, sentenceLoss } from "../losses.js";
 import type { Architecture, Model, Objective, Sizes, StepInput } from "../model.js";
 import { lossSettings as ofTcvae } from "./index.js";
@@ -35,7 +35,8 @@ class VarAttention implements Model<Memory, Cache> {
     sizes: Sizes,
   ) {
     const { width, wordWidth, latentWidth, tieEmbeddings } = settings;
-    const layer = (name: string, outputs: number = width): Linear => new Linear(tree.child(name), width, outputs);
+    const layer = (name: string, outputs: number = width): Linear =>
+      new Linear(tree.child(name), width, outputs);
     this.noiseWidth = latentWidth + width;
     this.tcvae = new Tcvae(tree, settings, sizes);
     this.query = layer("contextQuery");
@@ -48,16 +49,21 @@ class VarAttention implements Model<Memory, Cache> {
 
   encode(source: Tensor): { memory: Memory; cache: Cache } {
     const { prior, states, cache } = this.tcvae.readSource(source);
-    return { memory: { prior, states, bias: stepBias(presence(source)) }, cache };
+    return { memory: { prior, states, bias: paddingBias(paddingMask(source)) }, cache };
   }
 
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache } {
     const { memory, noise, positions } = input;
     const { latentWidth } = this.settings;
     const { states, cache } = this.tcvae.advance(input);
-    const atEachToken = this.tree.ops.embedding(this.signs, positions).mul(noise.slice(1, latentWidth).unsqueeze(1));
+    const atEachToken = this.tree.ops
+      .embedding(this.signs, positions)
+      .mul(noise.slice(1, latentWidth).unsqueeze(1));
     const context = sample(this.contextOf(states, memory), atEachToken);
-    return { logits: this.logits(states, sample(memory.prior, noise.slice(1, 0, latentWidth)), context), cache };
+    return {
+      logits: this.logits(states, sample(memory.prior, noise.slice(1, 0, latentWidth)), context),
+      cache,
+    };
   }
 
   /** A Gaussian [rows, length, width] around what each target state attends to. */
@@ -69,7 +75,10 @@ class VarAttention implements Model<Memory, Cache> {
       .softmax()
       .matmul(states)
       .toFloat();
-    return { mean, logVariance: this.logSpread.forward(this.spreadHidden.forward(mean).tanh()).toFloat().mul(2) };
+    return {
+      mean,
+      logVariance: this.logSpread.forward(this.spreadHidden.forward(mean).tanh()).toFloat().mul(2),
+    };
   }
 
   logits(states: Tensor, latent: Tensor, context: Tensor, shortlist?: Shortlist): Tensor {
@@ -83,18 +92,29 @@ function objective(model: VarAttention, settings: LossSettings): Objective {
   return function* (batch, context) {
     const { source, target, shortlist } = batch;
     const { ops, noise } = context;
-    const drawn = (gaussian: Gaussian): Tensor => sample(gaussian, noise.normal(ops.shape(gaussian.mean)));
-    const read = model.tcvae.readPair(source, target, ops.shape(source)[1], noise.dropout(settings.dropout));
+    const drawn = (gaussian: Gaussian): Tensor =>
+      sample(gaussian, noise.normal(ops.shape(gaussian.mean)));
+    const read = model.tcvae.readPair(
+      source,
+      target,
+      ops.shape(source)[1],
+      noise.dropout(settings.dropout),
+    );
     const { prior, posterior, sourceStates, targetStates } = read;
-    const contexts = model.contextOf(targetStates, { states: sourceStates, bias: stepBias(presence(source)) });
+    const contexts = model.contextOf(targetStates, {
+      states: sourceStates,
+      bias: paddingBias(paddingMask(source)),
+    });
     const logits = model.logits(targetStates, drawn(posterior), drawn(contexts), shortlist);
     const reconstruction = ops.mean(sentenceLoss(ops, logits, batch).sum);
 
     const kl = ops.mean(gaussianKl(posterior, prior));
-    const centred = contexts.mean.sub(meanOverSteps(sourceStates, presence(source)).unsqueeze(1));
+    const centred = contexts.mean.sub(maskedMean(sourceStates, paddingMask(source)).unsqueeze(1));
     const atEachToken = gaussianKl({ ...contexts, mean: centred }).unsqueeze(2);
-    const contextKl = ops.mean(meanOverSteps(atEachToken, presence(target.slice(1, 1))));
-    const ofContext = klPenalty(contextKl, { ...settings, klFloor: 0 }, context).mul(settings.contextKlWeight);
+    const contextKl = ops.mean(maskedMean(atEachToken, paddingMask(target.slice(1, 1))));
+    const ofContext = klPenalty(contextKl, { ...settings, klFloor: 0 }, context).mul(
+      settings.contextKlWeight,
+    );
     const total = reconstruction.add(klPenalty(kl, settings, context)).add(ofContext);
     yield { parameters, total, terms: { reconstruction, kl, contextKl } };
   };

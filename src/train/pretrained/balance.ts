@@ -1,4 +1,4 @@
-import { dequantise, type Weights } from "../../tensor/weights.js";
+import { dequantise, type Weights } from "../../backend/weights.js";
 
 const [GAIN, TABLE] = ["decoder.final_layer_norm.weight", "lm_head.weight"];
 
@@ -8,13 +8,18 @@ const [GAIN, TABLE] = ["decoder.final_layer_norm.weight", "lm_head.weight"];
  * gain and its column of the table one size. Their product, and so every logit, stays as it was.
  */
 export function withBalancedOutput(weights: Weights): Weights {
-  const [gain, table] = [GAIN, TABLE].map((name) => weights.get(name)).map((weight) => weight && dequantise(weight));
+  const [gain, table] = [GAIN, TABLE]
+    .map((name) => weights.get(name))
+    .map((weight) => weight && dequantise(weight));
   if (!gain || !table) return weights;
   const [rows, width] = table.shape;
   const squares = new Float64Array(width);
   for (let at = 0; at < rows * width; at++) squares[at % width] += table.data[at] ** 2;
-  const factors = squares.map((sum, channel) => Math.sqrt(Math.abs(gain.data[channel]) / Math.sqrt(sum / rows)));
-  const factorAt = (at: number): number => (Number.isFinite(factors[at % width]) && factors[at % width]) || 1;
+  const factors = squares.map((sum, channel) =>
+    Math.sqrt(Math.abs(gain.data[channel]) / Math.sqrt(sum / rows)),
+  );
+  const factorAt = (at: number): number =>
+    (Number.isFinite(factors[at % width]) && factors[at % width]) || 1;
   return new Map(weights)
     .set(GAIN, { ...gain, data: gain.data.map((value, at) => value / factorAt(at)) })
     .set(TABLE, { ...table, data: table.data.map((value, at) => value * factorAt(at)) });

@@ -1,0 +1,43 @@
+// `otherwords/worker`.
+import { BaseParaphraser } from "../../paraphrase/paraphraser.js";
+import { Caller, type Reply } from "../../paraphrase/remote.js";
+import { type BrowserLoadOptions, type LoadProgress, sourcesOf } from "./sources.js";
+
+export * from "../../paraphrase/public.js";
+export type { LoadProgress };
+
+export interface WorkerLoadOptions extends BrowserLoadOptions {
+  /** The URL of the worker's script. By default it is the package's, which a bundler copies into the site. */
+  worker?: string | URL;
+}
+
+/** A Paraphraser whose model runs in a web worker, so that the page stays responsive. */
+export class WorkerParaphraser extends BaseParaphraser {
+  /** `model` is the URL of a model folder. By default it is the bundled model, which a bundler copies into the site. */
+  static async load(
+    model?: string | URL,
+    options: WorkerLoadOptions = {},
+  ): Promise<WorkerParaphraser> {
+    const worker = options.worker
+      ? new Worker(options.worker, { type: "module" })
+      : new Worker(new URL("../../web/worker.js", import.meta.url), { type: "module" });
+    const caller = new Caller((call) => worker.postMessage(call));
+    worker.onmessage = ({
+      data,
+    }: MessageEvent<Reply | { kind: "progress"; progress: LoadProgress }>): void =>
+      data.kind === "progress" ? options.onProgress?.(data.progress) : caller.receive(data);
+    worker.onerror = ({ message }): void =>
+      caller.die(new Error(`The worker failed: ${message ?? "its script did not load"}.`));
+    worker.postMessage(sourcesOf(model, options.wasm));
+    try {
+      return new WorkerParaphraser({
+        manifest: await caller.loaded,
+        run: (requests, signal) => caller.run(requests, signal),
+        dispose: async () => worker.terminate(),
+      });
+    } catch (error) {
+      worker.terminate();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { Command } from "commander";
+import { InputError } from "../../errors.js";
+import { BUNDLED_MODEL } from "../../io/folder.js";
+import type { ServeOptions } from "../server/serve.js";
+import { deviceOption, notify, wholeNumber } from "./terminal.js";
+
+type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue" | "device"> & { model?: string };
+
+async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<void> {
+  const token = process.env.OTHERWORDS_TOKEN?.trim();
+  // An empty one is more likely a secret that failed to load than a wish for an open server.
+  if (token === "")
+    throw new InputError("OTHERWORDS_TOKEN is empty. Give it a value, or unset it.");
+  const { serve } = await import("../server/serve.js");
+  const server = await serve({ ...flags, model, token, notify });
+  const stopped = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
+  notify(`Listening on ${server.url}`);
+  if (!token && !/^(localhost|127\..*|::1)$/.test(flags.host))
+    notify(
+      "Warning: anyone who can reach this address may use it. Set OTHERWORDS_TOKEN to require a token.",
+    );
+  await stopped;
+  notify("Finishing the requests under way.");
+  await server.close();
+}
+
+export function serveCommand(): Command {
+  return new Command("serve")
+    .description(
+      "answer POST /v1/paraphrase, and offer the playground; OTHERWORDS_TOKEN sets a bearer token",
+    )
+    .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 8080)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--model <dir>", "a model folder (default: the bundled model)")
+    .option("--queue <n>", "the most texts that may wait", wholeNumber(1), 1024)
+    .addOption(deviceOption())
+    .action(run);
+}
+
+export function playgroundCommand(): Command {
+  return new Command("playground")
+    .description("write the playground page, with its model, for a static host")
+    .requiredOption("--out <dir>", "the folder to write")
+    .option("--model <dir>", "a model folder (default: the bundled model)")
+    .option("--overwrite", "replace the page in --out")
+    .action(
+      async ({
+        model = BUNDLED_MODEL,
+        out,
+        overwrite = false,
+      }: {
+        model?: string;
+        out: string;
+        overwrite?: boolean;
+      }) => {
+        await (await import("../server/playground.js")).writePlayground(model, out, overwrite);
+        notify(`Wrote ${out}.`);
+      },
+    );
+}

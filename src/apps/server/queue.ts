@@ -1,0 +1,117 @@
+import type { ParaphraseSettings } from "../../paraphrase/options.js";
+import { type Backend, TEXTS_PER_BATCH } from "../../paraphrase/paraphraser.js";
+import type { ParaphraseResult } from "../../paraphrase/result.js";
+import { WorkerDeath } from "./child.js";
+
+/** A batch is closed once its characters times their counts reach this, so that no client waits long on another. */
+const WORK_PER_BATCH = 8000;
+
+export class QueueFull extends Error {}
+
+/** One client's request. */
+interface Job {
+  texts: string[];
+  settings: ParaphraseSettings;
+  signal: AbortSignal;
+  results: ParaphraseResult[];
+  /** How many of its texts have gone into a batch. */
+  taken: number;
+  resolve(results: ParaphraseResult[]): void;
+  reject(error: unknown): void;
+}
+
+/** Batches the texts of all waiting clients together, taking from each in turn. */
+export class Queue {
+  private readonly jobs = new Set<Job>();
+  private running = false;
+
+  /** `limit` is the most texts that may wait or be worked on. */
+  constructor(
+    private readonly backend: Pick<Backend, "run">,
+    private readonly limit: number,
+  ) {}
+
+  get size(): number {
+    return [...this.jobs].reduce(
+      (sum, { texts, results }) => sum + texts.length - results.length,
+      0,
+    );
+  }
+
+  /** Once `signal` aborts, the texts that are not yet done are dropped. */
+  async submit(
+    texts: string[],
+    settings: ParaphraseSettings,
+    signal: AbortSignal,
+  ): Promise<ParaphraseResult[]> {
+    signal.throwIfAborted();
+    if (texts.length === 0) return [];
+    // An idle server takes any one request, or one larger than the limit could never be served.
+    if (this.jobs.size > 0 && this.size + texts.length > this.limit) throw new QueueFull();
+    return new Promise((resolve, reject) => {
+      const job: Job = { texts, settings, signal, results: [], taken: 0, resolve, reject };
+      signal.addEventListener("abort", () => this.fail(job, signal.reason));
+      this.jobs.add(job);
+      this.drain();
+    });
+  }
+
+  private fail(job: Job, error: unknown): void {
+    this.jobs.delete(job);
+    job.reject(error);
+  }
+
+  private async drain(): Promise<void> {
+    if (this.running) return;
+    this.running = true;
+    while (this.jobs.size > 0) {
+      const batch = this.nextBatch();
+      try {
+        for (const [index, result] of (await this.work(batch)).entries()) {
+          const { job } = batch[index];
+          if (job.results.push(result) === job.texts.length && this.jobs.delete(job))
+            job.resolve(job.results);
+        }
+      } catch (error) {
+        for (const { job } of batch) this.fail(job, error);
+      }
+    }
+    this.running = false;
+  }
+
+  private nextBatch(): { job: Job; text: string }[] {
+    const batch = [];
+    let work = 0;
+    // A job that is served goes to the back of the set, where this loop meets it again.
+    for (const job of this.jobs) {
+      if (job.taken === job.texts.length) continue;
+      const text = job.texts[job.taken];
+      work += text.length * job.settings.count;
+      if (batch.length === TEXTS_PER_BATCH || (batch.length > 0 && work > WORK_PER_BATCH)) break;
+      batch.push({ job, text });
+      job.taken++;
+      this.jobs.delete(job);
+      this.jobs.add(job);
+    }
+    return batch;
+  }
+
+  /** A batch stops when all its clients have left, and gets a second worker if the first dies. */
+  private async work(batch: { job: Job; text: string }[]): Promise<ParaphraseResult[]> {
+    const stop = new AbortController();
+    const signals = [...new Set(batch.map(({ job }) => job.signal))];
+    const check = (): void => {
+      if (signals.every(({ aborted }) => aborted)) stop.abort();
+    };
+    for (const signal of signals) signal.addEventListener("abort", check);
+    const requests = batch.map(({ job: { settings }, text }) => ({ text, settings }));
+    try {
+      return await this.backend.run(requests, stop.signal);
+    } catch (error) {
+      if (!(error instanceof WorkerDeath)) throw error;
+      return await this.backend.run(requests, stop.signal);
+    } finally {
+      for (const signal of signals) signal.removeEventListener("abort", check);
+    }
+  }
+}

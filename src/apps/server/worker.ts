@@ -1,0 +1,14 @@
+// The server's child process. Generation blocks its event loop, and a crash in native code ends only this process.
+
+import { answerCalls } from "../../paraphrase/remote.js";
+import { openBackend } from "../node.js";
+
+const [folder, device] = process.argv.slice(2);
+// A signal to the whole process group must leave it running while the server finishes its requests.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+process.on("disconnect", () => process.exit());
+const loading = openBackend(folder, { device: device as "cpu" | "cuda" });
+process.on(
+  "message",
+  answerCalls(loading, (reply) => process.send?.(reply)),
+);

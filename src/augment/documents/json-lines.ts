@@ -1,0 +1,94 @@
+import { type Node, type ParseError, parseTree } from "jsonc-parser";
+import { InputError } from "../../errors.js";
+import { faultAt, type Line, linesIn } from "../../io/lines.js";
+import { chooseColumns, ORIGIN_COLUMN } from "./columns.js";
+import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
+
+/** The rows from which the keys are gathered. */
+const SAMPLED_ROWS = 100;
+
+/** Each value with its place in the line. Rows are edited as text, as a 64-bit id would not survive parsing. */
+function fieldsOf(path: string, { text, number }: Line): Map<string, Node> {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { disallowComments: true });
+  if (errors.length > 0) throw faultAt(path, number, "it is not valid JSON");
+  if (root?.type !== "object") throw faultAt(path, number, "it is not a JSON object");
+  return new Map(root.children?.map(({ children: [key, value] = [] }) => [key.value, value]));
+}
+
+function blockOf(
+  path: string,
+  line: Line,
+  keys: { text: string; label?: string },
+  usualEnding: string,
+): Block {
+  const fields = fieldsOf(path, line);
+  const [text, label, origin] = [keys.text, keys.label, ORIGIN_COLUMN].map((key) =>
+    key ? fields.get(key) : undefined,
+  );
+  if (!text || !["string", "null"].includes(text.type))
+    throw faultAt(path, line.number, `expected a string under "${keys.text}"`);
+  const sourceOf = ({ offset, length }: Node): string => line.text.slice(offset, offset + length);
+  const space = line.text[text.offset - 1] === " " ? " " : "";
+
+  const rowOf = (addition: string, row: number): string => {
+    const originField = `,${space}"${ORIGIN_COLUMN}":${space}${row}`;
+    const edits = [
+      { offset: text.offset, length: text.length, content: JSON.stringify(addition) },
+      origin
+        ? { offset: origin.offset, length: origin.length, content: String(row) }
+        : { offset: line.text.lastIndexOf("}"), length: 0, content: originField },
+    ];
+    return edits
+      .sort((a, b) => b.offset - a.offset)
+      .reduce(
+        (json, { offset, length, content }) =>
+          json.slice(0, offset) + content + json.slice(offset + length),
+        line.text,
+      );
+  };
+  return {
+    example: {
+      line: line.number,
+      text: text.value ?? "",
+      label: label && (label.type === "string" ? label.value.trim() : sourceOf(label)),
+      added: Boolean(origin?.value),
+    },
+    write: (additions, row) =>
+      followedBy(
+        line.text,
+        additions.map((addition) => rowOf(addition, row)),
+        line.ending,
+        usualEnding,
+      ),
+  };
+}
+
+export async function openJsonLines(path: string, options: ReadOptions): Promise<Document> {
+  const found = new Set<string>();
+  let rows = 0;
+  for await (const line of linesIn(path)) {
+    if (line.text.trim() === "") continue;
+    for (const key of fieldsOf(path, line).keys()) found.add(key);
+    if (++rows === SAMPLED_ROWS) break;
+  }
+  if (rows === 0) throw new InputError(`${path} is empty.`);
+  const names = [...found];
+  const { text, label, intents } = chooseColumns(path, names, options);
+  const keys = { text: names[text], label: label === undefined ? undefined : names[label] };
+  return {
+    kind: "rows",
+    intents,
+    columns: names,
+    async *blocks() {
+      let usualEnding = "\n";
+      for await (const line of linesIn(path)) {
+        if (line.mark) yield verbatim(line.mark);
+        usualEnding = line.ending || usualEnding;
+        yield line.text.trim() === ""
+          ? verbatim(line.text + line.ending)
+          : blockOf(path, line, keys, usualEnding);
+      }
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import { stringify } from "csv-stringify/sync";
+import { InputError } from "../../errors.js";
+import { faultAt, LineQueue } from "../../io/lines.js";
+import { type Cell, type Header, recordsOf, type TableRecord, takeHeader } from "../../io/table.js";
+import { type Columns, chooseColumns, ORIGIN_COLUMN, textPlaces } from "./columns.js";
+import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
+
+function written({ value, quoted }: Cell): string {
+  return quoted ? `"${value.replaceAll('"', '""')}"` : value;
+}
+
+/** Rows of a CSV or TSV file, and the new rows that follow them in the same dialect. */
+class Table {
+  readonly columns: Columns;
+  /** With the column of origins. */
+  private readonly width: number;
+  private readonly allQuoted: boolean;
+
+  constructor(
+    private readonly path: string,
+    private readonly header: Header,
+    options: ReadOptions,
+  ) {
+    this.columns = chooseColumns(path, header.names, options);
+    this.width = header.names.length + Number(this.columns.origin === undefined);
+    this.allQuoted = header.record.cells.every(({ quoted }) => quoted);
+  }
+
+  head(): Block {
+    const { above, record } = this.header;
+    const lines = [...above, { ...record, text: this.widened(record, ORIGIN_COLUMN) }];
+    return verbatim(lines.map(({ mark, text, ending }) => mark + text + ending).join(""), {
+      heads: true,
+    });
+  }
+
+  blockOf(record: TableRecord): Block {
+    const { text, label, origin } = this.columns;
+    const { names } = this.header;
+    const values = record.cells.map(({ value }) => value.trim());
+    if (record.text.trim() === "" && values.length <= 1)
+      return verbatim(record.text + record.ending);
+    const kept = this.widened(record, "");
+    if (!values.some(Boolean) || names.every((name, place) => name === values[place]))
+      return verbatim(kept + record.ending);
+    if (values.length <= Math.max(text, label ?? 0) || values.slice(names.length).some(Boolean)) {
+      const remedy =
+        values.length > names.length ? "; put a cell that holds the delimiter in quotes" : "";
+      throw faultAt(
+        this.path,
+        record.number,
+        `the header has ${names.length} cells, and this row ${values.length}${remedy}`,
+      );
+    }
+    return {
+      example: {
+        line: record.number,
+        text: record.cells[text].value,
+        label: label === undefined ? undefined : values[label],
+        added: origin !== undefined && Boolean(values[origin]),
+      },
+      write: (additions, row) => {
+        const rows = additions.map((addition) => this.rowOf(record, addition, row));
+        return followedBy(kept, rows, record.ending, this.header.record.ending);
+      },
+    };
+  }
+
+  /** The record's own bytes, and `filler` in each cell that it lacks. */
+  private widened({ text, cells }: TableRecord, filler: string): string {
+    const cell = this.header.delimiter + written({ value: filler, quoted: this.allQuoted });
+    return text + cell.repeat(Math.max(0, this.width - cells.length));
+  }
+
+  private rowOf({ cells }: TableRecord, addition: string, row: number): string {
+    const { text, origin = this.width - 1 } = this.columns;
+    const { delimiter } = this.header;
+    const { quoted } = cells[text];
+    // TSV that is read without quoting would keep the quotes that we put around a cell.
+    const bare = delimiter === "\t" && !quoted && !/^"|[\t\r\n]/.test(addition);
+    const dialect = { delimiter, quoted, quote: !bare, quoted_match: /[\r\n]/, eof: false };
+    return Array.from({ length: this.width }, (_, place) => {
+      if (place === text) return stringify([[addition]], { ...dialect, escape_formulas: true });
+      if (place === origin) return written({ value: String(row), quoted: this.allQuoted });
+      return cells[place] ? written(cells[place]) : "";
+    }).join(delimiter);
+  }
+}
+
+export async function openTable(path: string, options: ReadOptions): Promise<Document> {
+  const fits = (names: string[]): boolean => textPlaces(names, options.column).length > 0;
+  const first = new LineQueue(path);
+  const header = await takeHeader(first, fits).finally(() => first.close());
+  if (!header) throw new InputError(`${path} is empty.`);
+  const table = new Table(path, header, options);
+  return {
+    kind: "rows",
+    intents: table.columns.intents,
+    columns: header.names,
+    async *blocks() {
+      const queue = new LineQueue(path);
+      try {
+        await takeHeader(queue, fits);
+        yield table.head();
+        for await (const record of recordsOf(queue, header)) yield table.blockOf(record);
+      } finally {
+        await queue.close();
+      }
+    },
+  };
+}

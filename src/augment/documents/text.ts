@@ -1,0 +1,42 @@
+import { type Line, linesIn } from "../../io/lines.js";
+import { type Block, type Document, verbatim } from "./document.js";
+
+/** So many lines without a full stop at the end of one are a list, not a sentence. */
+const LONG_PARAGRAPH_LINES = 20;
+const FENCE = /^\s*(```|~~~)/;
+
+function blockOf(lines: Line[]): Block {
+  const { ending } = lines[lines.length - 1];
+  const whole = lines.map((line) => line.text + line.ending).join("");
+  const text = whole.slice(0, whole.length - ending.length);
+  return {
+    example: { line: lines[0].number, text },
+    write: ([reworded = text]) => reworded + ending,
+  };
+}
+
+/** Plain text, reworded in place. A block ends with the first line that ends a sentence, so wrapped ones stay whole. */
+export function openText(path: string): Document {
+  return {
+    kind: "text",
+    intents: [],
+    async *blocks() {
+      let lines: Line[] = [];
+      let fenced = false;
+      for await (const line of linesIn(path)) {
+        if (line.mark) yield verbatim(line.mark);
+        const fence = FENCE.test(line.text);
+        const prose = !fenced && !fence && line.text.trim() !== "";
+        if (fence) fenced = !fenced;
+        if (prose) lines.push(line);
+        const mayGoOn = prose && line.text.length > 40 && !/[.!?:]["”’)]?\s*$/.test(line.text);
+        if (lines.length > 0 && (!mayGoOn || lines.length === LONG_PARAGRAPH_LINES)) {
+          yield blockOf(lines);
+          lines = [];
+        }
+        if (!prose) yield verbatim(line.text + line.ending);
+      }
+      if (lines.length > 0) yield blockOf(lines);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { InputError } from "../../errors.js";
+import { linesIn } from "../../io/lines.js";
+
+/** The parsers of YAML and Markdown take many times a file's size in memory. */
+const LARGEST_MEGABYTES = 10;
+
+/** A file that must be parsed at once, apart from its byte-order mark. */
+export async function readWhole(
+  path: string,
+): Promise<{ mark: string; source: string; ending: string }> {
+  const whole = { mark: "", source: "", ending: "" };
+  for await (const { mark, text, ending } of linesIn(path)) {
+    whole.mark ||= mark;
+    whole.ending ||= ending;
+    whole.source += text + ending;
+    if (whole.source.length > LARGEST_MEGABYTES * 1e6)
+      throw new InputError(
+        `${path} is past the limit of ${LARGEST_MEGABYTES} MB for its format. Split it.`,
+      );
+  }
+  return { ...whole, ending: whole.ending || "\n" };
+}

@@ -1,0 +1,78 @@
+import type { ParaphraseSettings, Request } from "../paraphrase/options.js";
+import type { Backend } from "../paraphrase/paraphraser.js";
+import type { ParaphraseResult } from "../paraphrase/result.js";
+import { AnnotatedText } from "./documents/annotations.js";
+import type { Document, Example } from "./documents/document.js";
+import type { FileIndex, NumberedBlock } from "./file-index.js";
+
+const REPEATED_ROW = { reason: "repeated-row", message: "An earlier row has the same text." };
+
+/** Paraphrases the rows of one file, holding each result to what the rest of the file has. */
+export class RowParaphraser {
+  constructor(
+    private readonly backend: Backend,
+    private readonly document: Document,
+    private readonly fileIndex: FileIndex,
+    private readonly settings: ParaphraseSettings,
+  ) {}
+
+  /** A result for each block that is a row of a wanted intent. */
+  async paraphrase(blocks: NumberedBlock[]): Promise<Map<NumberedBlock, ParaphraseResult>> {
+    const { intents } = this.document;
+    const results = new Map<NumberedBlock, ParaphraseResult>();
+    const asked = blocks.flatMap((block) => {
+      const { example, row } = block;
+      if (
+        !example ||
+        row === undefined ||
+        (intents.length > 0 && !intents.includes(example.label ?? ""))
+      )
+        return [];
+      if (!this.fileIndex.repeats(example, row)) return [{ block, ...this.ask(example) }];
+      results.set(block, {
+        source: example.text,
+        paraphrases: [],
+        shortfall: REPEATED_ROW,
+        warnings: [],
+      });
+      return [];
+    });
+    const answers = await this.backend.run(asked.map(({ request }) => request));
+    for (const [index, { block, read }] of asked.entries())
+      results.set(block, read(answers[index]));
+    return results;
+  }
+
+  private ask(example: Example): {
+    request: Request;
+    read(result: ParaphraseResult): ParaphraseResult;
+  } {
+    const { document, settings } = this;
+    const annotated = document.kind === "rasa" ? new AnnotatedText(example.text) : undefined;
+    const keep = [...settings.keep, ...(example.keep ?? []), ...(annotated?.values ?? [])];
+    const veto = this.fileIndex.vetoFor(example);
+    return {
+      request: {
+        text: annotated?.text ?? example.text,
+        settings: { ...settings, keep },
+        wrapped: document.kind === "markdown",
+        veto,
+      },
+      read(result) {
+        // The pipeline has applied the veto, unless the text has several sentences or is asked for raw.
+        const vetoes = result.paraphrases.map(({ text }) => veto(text));
+        const paraphrases = result.paraphrases
+          .filter((_, index) => !vetoes[index])
+          .map((paraphrase) => ({
+            ...paraphrase,
+            text: annotated?.annotate(paraphrase.text) ?? paraphrase.text,
+          }));
+        return {
+          ...result,
+          paraphrases,
+          shortfall: result.shortfall ?? vetoes.find(Boolean) ?? null,
+        };
+      },
+    };
+  }
+}

@@ -1,0 +1,47 @@
+import { availableParallelism, cpus } from "node:os";
+import { runInThisContext } from "node:vm";
+import type { Notify } from "../../errors.js";
+import type { OnnxRuntime } from "./runner.js";
+
+/** Not a literal, so that the type checker does not need an optional dependency. */
+const NATIVE_PACKAGE: string = "onnxruntime-node";
+
+/** In a sandbox, such as Jest's, native code returns typed arrays of the outer realm, which ONNX Runtime would refuse. */
+function acceptOuterArrays(): void {
+  for (const own of [Float32Array, Int32Array]) {
+    const outer = runInThisContext(own.name);
+    const value = (array: object): boolean =>
+      array instanceof outer || Object.prototype.isPrototypeOf.call(own.prototype, array);
+    if (outer !== own)
+      Object.defineProperty(own, Symbol.hasInstance, { value, configurable: true });
+  }
+}
+
+/** 0 leaves the choice to ONNX Runtime, which reads neither the variable that job runners set nor the cores that they grant. */
+function threadsAllowed(): number {
+  const asked = Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10);
+  if (asked > 0) return asked;
+  return availableParallelism() < cpus().length ? availableParallelism() : 0;
+}
+
+export async function loadWasmRuntime(): Promise<OnnxRuntime> {
+  return { kind: "wasm", api: await import("onnxruntime-web") };
+}
+
+/** ONNX Runtime under Node: the native build where it loads, else WebAssembly. */
+export async function loadRuntime(notify: Notify = () => {}): Promise<OnnxRuntime> {
+  // The native build would otherwise report its use to Microsoft, and we promise to work offline.
+  process.env.ORT_DISABLE_TELEMETRY ??= "1";
+  acceptOuterArrays();
+  try {
+    const loaded = await import(NATIVE_PACKAGE);
+    // Some loaders, such as tsx, give this CommonJS package no default export.
+    return { kind: "native", api: loaded.default ?? loaded, threads: threadsAllowed() };
+  } catch {
+    notify(
+      "onnxruntime-node did not load, so the slower WebAssembly engine is used. " +
+        "To get it: ONNXRUNTIME_NODE_INSTALL=skip npm install onnxruntime-node",
+    );
+    return loadWasmRuntime();
+  }
+}

@@ -1,0 +1,69 @@
+import type { HostArray, Ops, Tensor } from "./ops.js";
+import type { Random } from "./random.js";
+
+/** Draws one starting value of a parameter. */
+export type Initialiser = (random: Random) => number;
+
+export const filled =
+  (value: number): Initialiser =>
+  () =>
+    value;
+export const normal =
+  (deviation: number): Initialiser =>
+  (random) =>
+    deviation * random.normal();
+export const uniform =
+  (bound: number): Initialiser =>
+  (random) =>
+    bound * (2 * random.uniform() - 1);
+
+export interface ParameterSpec {
+  name: string;
+  shape: number[];
+  initialiser: Initialiser;
+}
+
+/** Where a layer declares its parameters. The engine decides whether they are drawn, loaded or recorded. */
+export class ParameterTree {
+  constructor(
+    readonly ops: Ops,
+    private readonly provide: (spec: ParameterSpec) => Tensor,
+    private readonly prefix: string = "",
+    private readonly declared: Map<string, Tensor> = new Map(),
+    readonly constants: Tensor[] = [],
+  ) {}
+
+  child(name: string | number): ParameterTree {
+    return new ParameterTree(
+      this.ops,
+      this.provide,
+      `${this.prefix}${name}.`,
+      this.declared,
+      this.constants,
+    );
+  }
+
+  /** Values that live as long as the model, but are neither trained nor saved. */
+  constant(values: HostArray): Tensor {
+    const tensor = this.ops.constant(values);
+    this.constants.push(tensor);
+    return tensor;
+  }
+
+  add(localName: string, shape: number[], initialiser: Initialiser): Tensor {
+    const name = this.prefix + localName;
+    if (this.declared.has(name)) throw new Error(`The parameter ${name} is declared twice.`);
+    const tensor = this.provide({ name, shape, initialiser });
+    this.declared.set(name, tensor);
+    return tensor;
+  }
+
+  /** Every parameter at or below this node, by its full name. */
+  named(): Map<string, Tensor> {
+    return new Map([...this.declared].filter(([name]) => name.startsWith(this.prefix)));
+  }
+
+  tensors(): Tensor[] {
+    return [...this.named().values()];
+  }
+}

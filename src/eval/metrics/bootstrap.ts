@@ -1,0 +1,74 @@
+import { Random } from "../../backend/random.js";
+import type { BleuStatistics } from "./bleu.js";
+import type { Protocol } from "./protocols.js";
+import { type RowStatistics, type Scores, totalScores } from "./scores.js";
+
+export const RESAMPLES = 1000;
+
+/** The 95% interval of each score. */
+export type Intervals = { [Name in keyof Scores]: [low: number, high: number] };
+
+const BLEU_WIDTH = 10;
+
+function packBleu({ matches, totals, outputLength, referenceLength }: BleuStatistics): number[] {
+  return [...matches, ...totals, outputLength, referenceLength];
+}
+
+function unpackBleu(values: number[]): BleuStatistics {
+  return {
+    matches: values.slice(0, 4),
+    totals: values.slice(4, 8),
+    outputLength: values[8],
+    referenceLength: values[9],
+  };
+}
+
+/** Percentile intervals from resampling the rows. They cover the choice of test rows, not that of training seed. */
+export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: number): Intervals {
+  // The statistics add up, so each row is packed into numbers and a resample is one sum over a table.
+  const names = Object.keys(rows[0].means) as (keyof Scores)[];
+  const width = 2 * BLEU_WIDTH + names.length;
+  const table = new Float64Array(rows.length * width);
+  for (const [row, { againstReferences, againstSource, means }] of rows.entries()) {
+    table.set(
+      [
+        ...packBleu(againstReferences),
+        ...packBleu(againstSource),
+        ...names.map((name) => means[name] ?? NaN),
+      ],
+      row * width,
+    );
+  }
+  const random = new Random(seed, "bootstrap");
+  const samples = Array.from({ length: RESAMPLES }, () => {
+    const sums = new Float64Array(width);
+    for (let draw = 0; draw < rows.length; draw++) {
+      const start = random.below(rows.length) * width;
+      for (let column = 0; column < width; column++) sums[column] += table[start + column];
+    }
+    const values = [...sums];
+    const means = Object.fromEntries(
+      names.map((name, index) => [name, values[2 * BLEU_WIDTH + index] / rows.length]),
+    );
+    return totalScores(
+      [
+        {
+          againstReferences: unpackBleu(values),
+          againstSource: unpackBleu(values.slice(BLEU_WIDTH)),
+          means,
+        },
+      ],
+      protocol,
+    );
+  });
+  const interval = (name: string): [number, number] => {
+    const sorted = Float64Array.from(
+      samples,
+      (sample) => sample[name as keyof Scores] ?? NaN,
+    ).sort();
+    return [sorted[0.025 * RESAMPLES], sorted[0.975 * RESAMPLES - 1]];
+  };
+  return Object.fromEntries(
+    Object.keys(samples[0]).map((name) => [name, interval(name)]),
+  ) as Intervals;
+}

@@ -1,0 +1,58 @@
+import { MaskedText } from "../text/sentinels.js";
+import type { Span } from "../text/spans.js";
+
+const CURLY_APOSTROPHE = /(?<=[\p{L}\p{Co}])’/gu;
+const STRAIGHT_APOSTROPHE = /(?<=[\p{L}\p{Co}])'/gu;
+const FINAL_MARKS = /[.!?…]+$/;
+const UNPUNCTUATED_END = /[\p{L}\p{N}\p{Co}]$/u;
+const QUESTION_WORD =
+  /^(what|how|when|where|why|who|which|is|are|am|do|does|did|can|could|will|would|should)\b/i;
+const MISSING_CAPITAL = /^\p{Ll}|(?<!\S)i(?=[ ']|$)/gu;
+const OPENING_CAPITAL = /^(?!I\b)\p{Lu}(?!\p{Lu})/u;
+const STOP_AFTER_ABBREVIATION = /(?<=\p{L}\.)\.$/u;
+
+/** A sentence or clause to reword. */
+export interface Source {
+  text: string;
+  spans: Span[];
+  /** Whether it is a later clause of its sentence, whose rewording takes no capital. */
+  midSentence: boolean;
+}
+
+/** A source as a model is shown it: with sentinels for its spans, and capitalised and punctuated as a sentence. */
+export class MaskedPrompt {
+  readonly text: string;
+  private readonly masked: MaskedText;
+  private readonly normalised: boolean;
+
+  constructor(
+    private readonly source: Source,
+    { language, sentinels }: { language: string; sentinels: string[] },
+  ) {
+    this.masked = new MaskedText(source.text, source.spans, sentinels);
+    // Without sentinels a name may open the sentence, and its case must not be touched.
+    const opensWithSpan =
+      source.spans[0]?.start === 0 && this.masked.text.startsWith(source.text.slice(0, 1));
+    this.normalised = language === "en" && !opensWithSpan;
+    const text = this.masked.text.replace(CURLY_APOSTROPHE, "'");
+    const ending = UNPUNCTUATED_END.test(text) ? (QUESTION_WORD.test(text) ? "?" : ".") : "";
+    this.text = this.normalised
+      ? text.replace(MISSING_CAPITAL, (letter) => letter.toUpperCase()) + ending
+      : text;
+  }
+
+  /** An output of the model with the spans back in, and with the source's case and final punctuation. */
+  restore(output: string): string {
+    const { text } = this.masked;
+    let plain =
+      text.search(CURLY_APOSTROPHE) < 0 ? output : output.replace(STRAIGHT_APOSTROPHE, "’");
+    if (this.normalised) {
+      if (!FINAL_MARKS.test(text))
+        plain = plain.replace(/[.!?…:]*$/, text.endsWith(":") ? ":" : "");
+      if (this.source.midSentence || /^\p{Ll}/u.test(text))
+        plain = plain.replace(OPENING_CAPITAL, (letter) => letter.toLowerCase());
+      if (/^\p{Ll}\P{Lu}*$/u.test(text)) plain = plain.toLowerCase();
+    }
+    return this.masked.restore(plain).replace(STOP_AFTER_ABBREVIATION, "");
+  }
+}

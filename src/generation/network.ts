@@ -1,0 +1,183 @@
+import type { Tensor } from "../backend/ops.js";
+import type { Branches, CompiledGraph, Runner } from "../backend/runner.js";
+import type { Tree } from "../backend/tree.js";
+import { Values } from "../backend/values.js";
+import type { Model, StepInput } from "../models/model.js";
+import { padSentences } from "../tokenizer/tokens.js";
+import type { Decoder, Decoding, Prompt, TokenScore } from "./decoder.js";
+import { queriesBySource } from "./queries-by-source.js";
+import { arrange } from "./slots.js";
+
+/**
+ * Sentences are padded to a multiple of this, and batched only with those of the same padded length. The
+ * arithmetic on a row is then the same, to the bit, whatever else is in its batch.
+ */
+export const PADDING_STEP = 8;
+
+/** Its keys name the inputs of an exported `step.onnx`. */
+type StepGraphInput = StepInput<Tree, Tree> & {
+  count: Tensor;
+  seating?: { queries: Tensor; seats: Tensor };
+};
+
+/** A model's graphs on an engine: the Decoder that searches use. */
+export class Network<Value = unknown> implements Decoder {
+  readonly noiseWidth: number;
+  readonly values: Values<Value>;
+  readonly stepGraph: CompiledGraph<Value>;
+  private readonly encodeGraph: CompiledGraph<Value>;
+  private readonly judgeGraph: CompiledGraph<Value> | undefined;
+
+  constructor(
+    readonly model: Model,
+    runner: Runner<Value>,
+    readonly vocabulary: number,
+  ) {
+    this.noiseWidth = model.noiseWidth;
+    this.values = new Values(runner);
+    this.encodeGraph = runner.compile("encode", ({ source }: { source: Tensor }) =>
+      model.encode(source),
+    );
+    // Only the likeliest tokens leave the graph: copying out the scores of all would cost as much as computing them.
+    this.stepGraph = runner.compile("step", ({ seating, ...input }: StepGraphInput) => {
+      const grouped = seating && { queries: seating.queries, inverse: seating.seats };
+      const { logits, cache } = model.step({ ...input, queriesBySource: grouped });
+      const { values, indices } = runner.tree.ops.topK(logits.logSoftmax(), input.count);
+      return { logProbabilities: values, nextTokens: indices, nextCache: cache };
+    });
+    const { judge } = model;
+    this.judgeGraph =
+      judge &&
+      runner.compile("judge", ({ first, second }: Record<string, Tensor>) => ({
+        meaning: judge(first, second),
+      }));
+  }
+
+  get judges(): boolean {
+    return this.judgeGraph !== undefined;
+  }
+
+  /** The probability that each first sentence means the same as its second. */
+  async judge(first: number[][], second: number[][]): Promise<number[]> {
+    if (!this.judgeGraph) throw new Error("This model has no discriminator.");
+    const pairs = {
+      first: padSentences(first, PADDING_STEP),
+      second: padSentences(second, PADDING_STEP),
+    };
+    const { meaning } = await this.values.run(this.judgeGraph, pairs);
+    return [...this.values.take(meaning).data];
+  }
+
+  async start(prompts: Prompt[]): Promise<Decoding> {
+    // The draws of one source share its array, and it is encoded once for all of them.
+    const sources = [...new Set(prompts.map(({ source }) => source))];
+    const encoded = await this.values.run(this.encodeGraph, {
+      source: padSentences(sources, PADDING_STEP),
+    });
+    const rows = prompts.map(({ source, noise }) => {
+      const place = sources.indexOf(source);
+      return { slot: place, source: place, noise };
+    });
+    return new CachedDecoding(this, encoded, sources.length, rows);
+  }
+}
+
+interface Row {
+  /** Its place in the cache, which is not its place among the rows: few then move when others end. */
+  slot: number;
+  /** Its place in a shared memory. */
+  source: number;
+  noise: Float32Array;
+}
+
+class CachedDecoding<Value> implements Decoding {
+  private position = 0;
+  /** What the last step adds to the cache. It is joined on when the next step's rows are known. */
+  private addition: Tree<Value> | undefined;
+  /** How many rows the state has. */
+  private slots: number;
+
+  constructor(
+    private readonly network: Network<Value>,
+    private readonly state: Branches<Value>,
+    private sources: number,
+    private rows: Row[],
+  ) {
+    this.slots = sources;
+  }
+
+  async step(next: number[][], wanted: number): Promise<TokenScore[][]> {
+    const { model, values, stepGraph, vocabulary } = this.network;
+    const [length, count] = [next[0].length, Math.min(wanted, vocabulary)];
+    if (length > 1 && !model.stepsInParallel)
+      throw new Error("This model reads one token at a step.");
+    this.packRows();
+    if (model.sharesMemory) this.packSources();
+    const { state, rows, position } = this;
+    const shape = [rows.length, length];
+    const tokens = new Int32Array(rows.length * length);
+    const noise = new Float32Array(rows.length * model.noiseWidth);
+    const sourceOfSlot: number[] = [];
+    for (const [place, row] of rows.entries()) {
+      tokens.set(next[place], row.slot * length);
+      noise.set(row.noise, row.slot * model.noiseWidth);
+      sourceOfSlot[row.slot] = row.source;
+    }
+    const fresh = {
+      tokens: { data: tokens, shape },
+      positions: { data: tokens.map((_, index) => position + (index % length)), shape },
+      noise: { data: noise, shape: [rows.length, model.noiseWidth] },
+      count: { data: Int32Array.of(count), shape: [1] },
+      ...(model.sharesMemory && { seating: queriesBySource(sourceOfSlot, this.sources, length) }),
+    };
+    const { logProbabilities, nextTokens, nextCache } = await values.run(stepGraph, fresh, state);
+    this.position += length;
+    if (model.stepsInParallel) {
+      this.addition = nextCache;
+    } else {
+      values.release(state.cache);
+      state.cache = nextCache;
+    }
+
+    const [scores, ids] = [logProbabilities, nextTokens].map((value) => values.take(value).data);
+    const optionsOf = (query: number): TokenScore[] => {
+      const options: TokenScore[] = [];
+      for (let index = query * count; index < (query + 1) * count; index++)
+        options.push({ token: ids[index], logProbability: scores[index] });
+      return options;
+    };
+    return rows.flatMap(({ slot }, place) =>
+      next[place].map((_, at) => optionsOf(slot * length + at)),
+    );
+  }
+
+  select(rows: number[]): void {
+    this.rows = rows.map((row) => this.rows[row]);
+  }
+
+  dispose(): void {
+    this.network.values.release([this.state, this.addition ?? []]);
+  }
+
+  private packRows(): void {
+    const { model, values } = this.network;
+    const { state, rows, addition } = this;
+    const { kept, slots } = arrange(rows.map(({ slot }) => slot));
+    const moved = kept.length !== this.slots || kept.some((old, slot) => old !== slot);
+    if (moved && !model.sharesMemory) state.memory = values.select(state.memory, kept);
+    if (moved || addition) state.cache = values.select(state.cache, kept, addition);
+    this.rows = rows.map((row, place) => ({ ...row, slot: slots[place] }));
+    this.slots = kept.length;
+    this.addition = undefined;
+  }
+
+  /** Drops the sources that no row reads any more. */
+  private packSources(): void {
+    const read = [...new Set(this.rows.map(({ source }) => source))];
+    if (read.length === this.sources) return;
+    const { kept, slots } = arrange(read);
+    this.state.memory = this.network.values.select(this.state.memory, kept);
+    this.rows = this.rows.map((row) => ({ ...row, source: slots[read.indexOf(row.source)] }));
+    this.sources = kept.length;
+  }
+}

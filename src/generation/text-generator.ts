@@ -1,0 +1,195 @@
+import { z } from "zod";
+import { inBuckets } from "../backend/buckets.js";
+import { Random } from "../backend/random.js";
+import { restoreCase } from "../text/words.js";
+import type { Tokenizer } from "../tokenizer/tokenizer.js";
+import { paddedLength } from "../tokenizer/tokens.js";
+import { beamSearch } from "./beam.js";
+import { type CopyPenalty, withCopyPenalty } from "./copy-penalty.js";
+import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
+import { likelihoods, TARGET_STEP } from "./likelihood.js";
+import { type Network, PADDING_STEP } from "./network.js";
+import { decodeStepwise, GREEDY, sampling } from "./stepwise.js";
+
+export const WIDEST_BEAM = 50;
+const ROWS_PER_BATCH = 256;
+/** Every token of these has the whole vocabulary's scores in memory at once. */
+const SCORED_PER_BATCH = 8;
+const JUDGED_PER_BATCH = 32;
+
+export const searchSettings = {
+  seed: z.int().nonnegative().default(0),
+  decoder: z.enum(["greedy", "beam", "sample"]).default("greedy"),
+  beam: z.int().min(1).max(WIDEST_BEAM).default(5),
+};
+export type SearchSettings = z.infer<z.ZodObject<typeof searchSettings>>;
+
+/** In tokens, without markers. */
+export interface Limits {
+  longestInput: number;
+  longestOutput: number;
+}
+
+/** How many positions a model with these limits may be shown. */
+export function positionsFor({ longestInput, longestOutput }: Limits): number {
+  return Math.max(longestInput, longestOutput) + 2 + PADDING_STEP;
+}
+
+export interface Generation {
+  text: string;
+  /** How many tokens were decoded for it, the end marker included. */
+  tokens: number;
+  /** The mean log-probability of its tokens. */
+  logProb: number;
+  /** False when it was cut off at the length limit. */
+  finished: boolean;
+}
+
+/** One latent to draw for one text. Its randomness comes from `key` alone. */
+export interface Draw {
+  text: string;
+  key: (string | number)[];
+  /** In nats, for each word that goes on as the source does. A beam ignores it. */
+  copyPenalty?: number;
+  /** The noise's standard deviation. Above 1 it reaches rarer forms. */
+  spread?: number;
+}
+
+export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
+  /** Sampling leaves out the tokens under this share of the likeliest's probability. */
+  cutoff?: number;
+  signal?: AbortSignal;
+}
+
+/** Text in, text out: a network with its tokenizer. It checks and ranks nothing. */
+export class TextGenerator {
+  constructor(
+    readonly network: Network,
+    readonly tokenizer: Tokenizer,
+    readonly limits: Limits,
+  ) {}
+
+  /** `count` draws for each text, keyed by the seed and the text. A beam gives a draw several candidates. */
+  async draw(
+    texts: string[],
+    count: number,
+    options: SearchSettings & GenerateOptions,
+  ): Promise<Generation[][][]> {
+    const draws = texts.flatMap((text) => this.drawsOf(text, count, options));
+    const found = await this.generate(draws, options);
+    const distinct = draws.length / texts.length;
+    return texts.map((_, row) =>
+      Array.from({ length: count }, (_, draw) => found[row * distinct + (draw % distinct)]),
+    );
+  }
+
+  /** Without a latent or sampling every draw would be the same, so there is only one. */
+  drawsOf(
+    text: string,
+    count: number,
+    { seed, decoder, firstDraw = 0 }: SearchSettings & { firstDraw?: number },
+  ): Draw[] {
+    const distinct = this.network.noiseWidth > 0 || decoder === "sample" ? count : 1;
+    return Array.from({ length: distinct }, (_, draw) => ({
+      text,
+      key: [seed, text, firstDraw + draw],
+    }));
+  }
+
+  /** The candidates of each draw, best first. A source past the model's limit is cut to it. */
+  async generate(
+    draws: Draw[],
+    { decoder, beam, cutoff, signal }: GenerateOptions,
+  ): Promise<Generation[][]> {
+    const { network, limits } = this;
+    const sources = new Map<string, number[]>();
+    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1 }) => {
+      const source = sources.get(text) ?? this.encode(text);
+      sources.set(text, source);
+      const random = new Random(...key);
+      return {
+        source,
+        noise: random.normals(network.noiseWidth).map((value) => value * spread),
+        random,
+        copyPenalty,
+      };
+    });
+    const search = async (
+      batch: (Prompt & CopyPenalty & { random: Random })[],
+    ): Promise<Hypothesis[][]> => {
+      signal?.throwIfAborted();
+      if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
+      const randoms = batch.map(({ random }) => random);
+      const plain = decoder === "sample" ? sampling(randoms, cutoff) : GREEDY;
+      const leans = batch.some(({ copyPenalty }) => copyPenalty > 0);
+      const selector = leans
+        ? withCopyPenalty(plain, batch, (token) => this.tokenizer.opensWord(token))
+        : plain;
+      const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, selector);
+      return hypotheses.map((hypothesis) => [hypothesis]);
+    };
+    const size = Math.ceil(ROWS_PER_BATCH / (decoder === "beam" ? beam : 1));
+    const found = await inBuckets(
+      prompts,
+      ({ source }) => paddedLength(source, PADDING_STEP),
+      size,
+      search,
+    );
+    return found.map((hypotheses, index) =>
+      hypotheses.map((hypothesis) => this.decoded(hypothesis, draws[index].text)),
+    );
+  }
+
+  /** The discriminator's probability that each pair means the same. */
+  judge(pairs: [string, string][]): Promise<number[]> {
+    return this.inPairs(pairs, PADDING_STEP, JUDGED_PER_BATCH, (batch) =>
+      this.network.judge(
+        batch.map(([first]) => first),
+        batch.map(([, second]) => second),
+      ),
+    );
+  }
+
+  /** How likely the model is to write each pair's second text for its first, as a token's mean log-probability. */
+  likelihood(pairs: [string, string][]): Promise<number[]> {
+    return this.inPairs(pairs, TARGET_STEP, SCORED_PER_BATCH, (batch) =>
+      likelihoods(this.network, batch),
+    );
+  }
+
+  fits(text: string): boolean {
+    return this.tokenizer.encode(text).length <= this.limits.longestInput;
+  }
+
+  /** Batches pairs with others whose sides pad alike. */
+  private inPairs(
+    pairs: [string, string][],
+    secondStep: number,
+    size: number,
+    work: (batch: number[][][]) => Promise<number[]>,
+  ): Promise<number[]> {
+    return inBuckets(
+      pairs.map((pair) => pair.map((text) => this.encode(text))),
+      ([first, second]) =>
+        `${paddedLength(first, PADDING_STEP)} ${paddedLength(second, secondStep)}`,
+      size,
+      work,
+    );
+  }
+
+  private encode(text: string): number[] {
+    return this.tokenizer.encode(text).slice(0, this.limits.longestInput);
+  }
+
+  private decoded(hypothesis: Hypothesis, source: string): Generation {
+    const decoded = this.tokenizer.decode(hypothesis.tokens).trim();
+    const text = this.tokenizer.lowercases ? restoreCase(decoded, source) : decoded;
+    const { tokens, finished } = hypothesis;
+    return {
+      text,
+      tokens: tokens.length + Number(finished),
+      logProb: meanLogProbability(hypothesis),
+      finished,
+    };
+  }
+}

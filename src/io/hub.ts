@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  downloadFile,
+  getHFHubCachePath,
+  getRepoFolderName,
+  HubApiError,
+  modelInfo,
+} from "@huggingface/hub";
+import { EnvHttpProxyAgent, fetch as fetchWith, RetryAgent } from "undici";
+import { InputError, messageOf, type Notify } from "../errors.js";
+import { writeSafely } from "./files.js";
+import { cachePath } from "./paths.js";
+
+const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+
+/** The commits of the models that our recipes, defaults and docs name. */
+const REVISIONS: Record<string, string> = {
+  "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
+  "google-t5/t5-small": "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+  "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+  "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+  "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+};
+
+/** The hub could not be reached, and the cache does not have the file. */
+export class OfflineError extends Error {}
+
+const contentOf = (path: string): string | undefined =>
+  existsSync(path) ? readFileSync(path, "utf8").trim() : undefined;
+
+/** A model's folder in the cache that Hugging Face's own tools use. */
+function storageOf(name: string): string {
+  const { OTHERWORDS_CACHE, HF_HOME, HF_HUB_CACHE } = process.env;
+  const root =
+    OTHERWORDS_CACHE && !HF_HOME && !HF_HUB_CACHE ? cachePath("hub") : getHFHubCachePath();
+  return join(root, getRepoFolderName({ type: "model", name }));
+}
+
+type Access = { hubUrl?: string; accessToken?: string; fetch: typeof fetch };
+
+/** Calls the hub through any proxy, waiting when it asks. Gives null for what it lacks or keeps private. */
+async function askHub<Answer>(
+  name: string,
+  ask: (access: Access) => Promise<Answer>,
+): Promise<Answer | null> {
+  const { HF_HUB_OFFLINE = "", HF_ENDPOINT, HF_TOKEN, HF_TOKEN_PATH, HF_HOME } = process.env;
+  const tokenPath = HF_TOKEN_PATH ?? join(HF_HOME ?? join(getHFHubCachePath(), ".."), "token");
+  const dispatcher = new RetryAgent(new EnvHttpProxyAgent(), {
+    statusCodes: [429, 503],
+    errorCodes: [],
+  });
+  try {
+    if (/^(1|true|yes|on)$/i.test(HF_HUB_OFFLINE)) throw new Error("HF_HUB_OFFLINE is set");
+    return await ask({
+      hubUrl: HF_ENDPOINT || undefined,
+      accessToken: HF_TOKEN || contentOf(tokenPath),
+      fetch: ((url: string, init?: object) =>
+        fetchWith(url, { ...init, dispatcher })) as unknown as typeof fetch,
+    });
+  } catch (error) {
+    if (error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)) return null;
+    // A failure of the disk is no failure of the network.
+    if (error instanceof Error && "syscall" in error) throw error;
+    const cause = messageOf((error as Error).cause ?? error);
+    throw new OfflineError(
+      `${name} is not in the cache and cannot be fetched (${cause}). Connect once, or name a folder that holds it.`,
+    );
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** An unpinned model stays at the commit that was first fetched, so that its files belong together. */
+async function revisionOf(name: string): Promise<string | undefined> {
+  const path = join(storageOf(name), "refs", "main");
+  const known = REVISIONS[name] ?? contentOf(path);
+  if (known) return known;
+  const info = await askHub(name, (access) =>
+    modelInfo({ ...access, name, additionalFields: ["sha"] }),
+  );
+  if (!/^[0-9a-f]{40}$/.test(info?.sha ?? "")) return undefined;
+  await writeSafely(path, String(info?.sha));
+  return info?.sha;
+}
+
+/** The path of the first of `files` that a model has. `name` is a folder, or a model on Hugging Face. */
+export async function modelFile(name: string, files: string[], notify: Notify): Promise<string> {
+  const local = existsSync(name);
+  if (!local && !MODEL_NAME.test(name)) {
+    throw new InputError(
+      `"${name}" is neither a folder nor the name of a Hugging Face model, such as owner/model.`,
+    );
+  }
+  const revision = local ? undefined : await revisionOf(name);
+  const folder = revision ? join(storageOf(name), "snapshots", revision) : name;
+  const cached = files.map((file) => join(folder, file)).find(existsSync);
+  if (cached) return cached;
+  for (const file of revision ? files : []) {
+    const fetched = await askHub(name, async (access) => {
+      const blob = await downloadFile({ ...access, repo: name, revision, path: file });
+      if (!blob) return null;
+      notify(`Downloading ${file} of ${name} into ${folder}.`);
+      await writeSafely(join(folder, file), blob.stream() as unknown as AsyncIterable<Uint8Array>);
+      return join(folder, file);
+    });
+    if (fetched) return fetched;
+  }
+  const hint = local ? "" : ", or is not a public model (a private one needs HF_TOKEN)";
+  throw new InputError(`${name} has no ${files.join(" or ")}${hint}.`);
+}

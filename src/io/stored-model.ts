@@ -1,0 +1,82 @@
+import type { Runner } from "../backend/runner.js";
+import type { Weights } from "../backend/weights.js";
+import { InputError, messageOf, parseStrictly } from "../errors.js";
+import { Network } from "../generation/network.js";
+import { positionsFor, TextGenerator } from "../generation/text-generator.js";
+import { architectureNamed, CROSS_ENCODER } from "../models/architectures.js";
+import type { CrossEncoder } from "../models/judge/cross-encoder.js";
+import { type Manifest, parseManifest } from "../models/manifest.js";
+import type { Model } from "../models/model.js";
+import { CrossEncoderJudge, type Judge } from "../scoring/judge.js";
+import { Tokenizer } from "../tokenizer/tokenizer.js";
+import { decodeSafetensors } from "./safetensors.js";
+
+export const MANIFEST_FILE = "manifest.json";
+export const TOKENIZER_FILE = "tokenizer.json";
+export const WEIGHTS_FILE = "weights.safetensors";
+
+/** The contents of a model folder. */
+export interface StoredModel {
+  manifest: Manifest;
+  tokenizer: Tokenizer;
+  weights: Weights;
+}
+
+/** Reads a model through `read`, which may fetch from a disk or a server. */
+export async function parseModel(
+  place: string,
+  read: (path: string) => Promise<Uint8Array>,
+): Promise<StoredModel> {
+  const load = async <Result>(
+    name: string,
+    parse: (bytes: Uint8Array, path: string) => Result,
+  ): Promise<Result> => {
+    const path = `${place.replace(/[\\/]$/, "")}/${name}`;
+    const bytes = await read(path);
+    try {
+      return parse(bytes, path);
+    } catch (error) {
+      throw error instanceof InputError
+        ? error
+        : new InputError(`${path} is damaged: ${messageOf(error)}.`);
+    }
+  };
+  const json = (bytes: Uint8Array): never => JSON.parse(new TextDecoder().decode(bytes)) as never;
+  return {
+    manifest: await load(MANIFEST_FILE, (bytes, path) => parseManifest(json(bytes), path)),
+    tokenizer: await load(TOKENIZER_FILE, (bytes) => new Tokenizer(json(bytes))),
+    weights: await load(WEIGHTS_FILE, (bytes) => decodeSafetensors(bytes).weights),
+  };
+}
+
+function built({ manifest, tokenizer }: StoredModel, runner: Runner): unknown {
+  const architecture = architectureNamed(manifest.architecture);
+  const settings = parseStrictly(
+    architecture.settings,
+    manifest.settings,
+    "The model's settings are damaged",
+  );
+  return architecture.build(runner.tree, settings, {
+    vocabulary: tokenizer.size,
+    positions: positionsFor(manifest),
+  });
+}
+
+/** Builds the model on a runner that holds its weights. */
+export function generatorOf(stored: StoredModel, runner: Runner): TextGenerator {
+  const { manifest, tokenizer } = stored;
+  if (manifest.architecture === CROSS_ENCODER)
+    throw new InputError("This model is a Judge, and writes no text. Name it with --judge.");
+  return new TextGenerator(
+    new Network(built(stored, runner) as Model, runner, tokenizer.size),
+    tokenizer,
+    manifest,
+  );
+}
+
+export function judgeOf(stored: StoredModel, runner: Runner): Judge {
+  const { manifest, tokenizer } = stored;
+  if (manifest.architecture !== CROSS_ENCODER)
+    throw new InputError(`This model is a ${manifest.architecture}, and not a Judge.`);
+  return new CrossEncoderJudge(built(stored, runner) as CrossEncoder, runner, tokenizer, manifest);
+}

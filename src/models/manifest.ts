@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { InputError, parseStrictly } from "../errors.js";
+
+export const FORMAT_VERSION = 1;
+
+export const dataCredit = z.strictObject({ name: z.string(), licence: z.string() });
+
+const penalties = z.array(z.number().nonnegative()).min(1).default([0]);
+
+/** How a generator is best sampled. The defaults are neutral. */
+export const decodingSettings = z.object({
+  /** In a round, for each paraphrase asked for, since many draws give one text and many are rejected. */
+  drawsPerResult: z.int().min(1).max(100).default(6),
+  /** The standard deviation of the latents. */
+  spread: z.number().positive().default(1),
+  /** For each amount of change, the nats that a word loses by continuing as the source does. Draws take them in turn. */
+  copyPenalties: z.object({ low: penalties, medium: penalties, high: penalties }).prefault({}),
+});
+
+const weight = (neutral: number): z.ZodDefault<z.ZodNumber> => z.number().default(neutral);
+
+/** The weights by which its candidates are ranked. */
+export const rankingSettings = z.object({
+  logProb: weight(1),
+  reverseLogProb: weight(1),
+  meaning: weight(1),
+  offAim: weight(-1),
+  variety: weight(0.5),
+  votes: weight(0),
+  lostWord: weight(0),
+  newPairs: weight(0),
+});
+
+const manifestSchema = z.object({
+  format: z.literal(FORMAT_VERSION),
+  architecture: z.string(),
+  /** Checked by the architecture's own schema. */
+  settings: z.record(z.string(), z.unknown()),
+  language: z.string(),
+  /** In tokens. */
+  longestInput: z.int().positive().max(4096),
+  /** In tokens. */
+  longestOutput: z.int().positive().max(4096),
+  /** Tokens that the model was taught to carry through in place of protected text. */
+  sentinels: z.array(z.string()),
+  /** The least probability from the discriminator at which a candidate passes, or null without a trained one. */
+  meaningThreshold: z.number().min(0).max(1).nullable(),
+  /** The same for a Judge's fluency. */
+  fluencyThreshold: z.number().min(0).max(1).optional(),
+  decoding: decodingSettings.prefault({}),
+  ranking: rankingSettings.prefault({}),
+  quantisation: z.enum(["none", "int8-rows-7bit"]),
+  training: z.object({
+    recipe: z.string(),
+    seed: z.int(),
+    steps: z.int(),
+    epochs: z.number(),
+    minutes: z.number(),
+    hardware: z.string(),
+    data: z.array(dataCredit),
+    /** The whole recipe as it ran. */
+    settings: z.record(z.string(), z.unknown()),
+    validation: z.record(z.string(), z.number()),
+    /** The same record, of the model that the run started from. */
+    startedFrom: z.record(z.string(), z.unknown()).optional(),
+  }),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+/** Refuses what a later version wrote, before its other fields can confuse the message. */
+export function checkFormat(value: unknown, newest: number, place: string): void {
+  const format = (value as { format?: unknown } | null)?.format;
+  if (typeof format === "number" && format > newest) {
+    throw new InputError(
+      `${place} has format ${format}, and this version reads up to ${newest}. Upgrade otherwords.`,
+    );
+  }
+}
+
+export function parseManifest(value: unknown, place: string): Manifest {
+  checkFormat(value, FORMAT_VERSION, place);
+  return parseStrictly(manifestSchema, value, `${place} is damaged`);
+}

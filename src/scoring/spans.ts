@@ -1,0 +1,32 @@
+import { findSpans, occurrences, type Span } from "../text/spans.js";
+
+/** Whether some protected span does not come through as often as the source has it, or tags change order. */
+export function altersSpans(source: string, spans: Span[], candidate: string): boolean {
+  const distinct = [...new Map(spans.map((span) => [span.text, span])).values()];
+  if (
+    distinct.some(
+      ({ text }) => occurrences(candidate, text).length !== occurrences(source, text).length,
+    )
+  )
+    return true;
+  const tags = (text: string): string =>
+    distinct
+      .filter(({ kind }) => kind === "markup")
+      .flatMap((tag) => occurrences(text, tag.text))
+      .sort((a, b) => a.start - b.start)
+      .map((tag) => tag.text)
+      .join();
+  return tags(candidate) !== tags(source);
+}
+
+/** Whether the candidate has a number, name, non-word or markup that the source lacks. */
+export function inventsSpans(source: string, candidate: string, english: boolean): boolean {
+  return findSpans(candidate, { english }).some(({ text, kind }) =>
+    // A name may gain its capital, and two of the source's names may come to stand side by side.
+    kind === "name"
+      ? text
+          .split(/[ -]/)
+          .some((word) => occurrences(source, word, { ignoreCase: true }).length === 0)
+      : occurrences(source, text).length === 0,
+  );
+}

@@ -1,0 +1,8 @@
+/** This process's place among those that `mpirun` started, as Open MPI and MPICH tell it. */
+export function launchedRank(): { rank: number; size: number } {
+  const { OMPI_COMM_WORLD_RANK, OMPI_COMM_WORLD_SIZE, PMI_RANK, PMI_SIZE } = process.env;
+  return {
+    rank: Number(OMPI_COMM_WORLD_RANK ?? PMI_RANK ?? 0),
+    size: Number(OMPI_COMM_WORLD_SIZE ?? PMI_SIZE ?? 1),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Noise, Tensor, TrainingOps } from "../../backend/ops.js";
+import { native } from "../../backend/torch/tensor.js";
+import type { Pair } from "../../datasets/batches.js";
+import type { Batch, TrainingContext } from "../../models/model.js";
+import { padSentences } from "../../tokenizer/tokens.js";
+import type { ProcessGroup } from "./process-group.js";
+
+/** A whole batch, with what was drawn for it. */
+interface Whole extends Pick<Batch, "shortlist"> {
+  pairs: Pair[];
+  noise: Noise;
+}
+
+/** What one process of a group sees of a batch: its own rows, each with the latent noise that it has in the whole. */
+export function shardFor(
+  processGroup: ProcessGroup,
+  ops: TrainingOps,
+  { pairs, shortlist, noise }: Whole,
+): { batch: Batch; context: Pick<TrainingContext, "ops" | "noise" | "globalMean"> } {
+  const { start, end, share } = processGroup.shardOf(pairs.length);
+  const own = (whole: Tensor): Tensor => whole.slice(0, start, end);
+  const side = (name: "source" | "target" | "annotation"): Tensor =>
+    own(ops.constant(padSentences(pairs.map((pair) => pair[name] ?? []))));
+  const labels = Float32Array.from(pairs.flatMap((pair) => pair.labels ?? []));
+  return {
+    batch: {
+      source: side("source"),
+      target: side("target"),
+      annotation: pairs[0].annotation && side("annotation"),
+      labels: pairs[0].labels && own(ops.constant({ data: labels, shape: [pairs.length, 2] })),
+      shortlist: shortlist && { ...shortlist, target: own(shortlist.target) },
+    },
+    context: {
+      ops,
+      noise: {
+        normal: (shape) =>
+          noise.normal(shape.with(0, pairs.length)).slice(0, start, start + shape[0]),
+        uniform: (shape) => noise.uniform(shape),
+        gumbel: (shape) => noise.gumbel(shape),
+        dropout: (rate) => noise.dropout(rate),
+      },
+      // It keeps the gradient of this part, which the optimiser averages with those of the others.
+      globalMean(mean) {
+        const value = native(mean).item();
+        return mean.add(processGroup.allReduce([value], share)[0] - value);
+      },
+    },
+  };
+}
