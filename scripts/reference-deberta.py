@@ -32,7 +32,10 @@ config = dict(
 torch.manual_seed(0)
 model = DebertaV2ForSequenceClassification(DebertaV2Config(**config, num_labels=3)).eval()
 # In bfloat16 and in two shards, as large checkpoints are kept.
-weights = {name: (0.4 * torch.randn(value.shape)).bfloat16() for name, value in model.state_dict().items()}
+weights = {
+    name: (name.endswith("LayerNorm.weight") + (0.3 if value.dim() == 2 else 0.1) * torch.randn(value.shape)).bfloat16()
+    for name, value in model.state_dict().items()
+}
 model.load_state_dict(weights)
 shard_of = {name: f"model-{index % 2 + 1}.safetensors" for index, name in enumerate(weights)}
 for shard in set(shard_of.values()):

@@ -80,10 +80,20 @@ function start(paraphraser: WorkerParaphraser): void {
   say("Ready.");
 }
 
-WorkerParaphraser.load("model", {
-  worker: "worker.js",
-  wasm: "runtime.wasm",
-  onProgress: showProgress,
-})
+/** A site has a Judge unless its model is for another language. */
+async function load(): Promise<WorkerParaphraser> {
+  const { status } = await fetch("judge/manifest.json", { method: "HEAD" }).catch(() => ({
+    status: 0,
+  }));
+  const judge = status === 404 ? undefined : "judge";
+  return WorkerParaphraser.load("model", {
+    judge,
+    worker: "worker.js",
+    wasm: "runtime.wasm",
+    onProgress: showProgress,
+  });
+}
+
+load()
   .then(start, (error) => say(`The model did not load. ${messageOf(error)}`))
   .finally(() => progress.remove());

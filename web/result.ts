@@ -25,12 +25,13 @@ function highlighted(source: string, text: string): (Node | string)[] {
 
 export function resultItem(
   source: string,
-  { text, meaning, change }: Paraphrase,
+  { text, meaning, fluency, change }: Paraphrase,
   say: (message: string) => void,
 ): HTMLElement {
   const sentence = element("p", {}, ...highlighted(source, text));
   const scores = [
     ...(meaning === null ? [] : [`same meaning ${percent(meaning)}`]),
+    ...(fluency === null ? [] : [`reads well ${percent(fluency)}`]),
     `changed ${percent(change)}`,
   ];
   const copy = async (): Promise<void> => {

@@ -7,7 +7,7 @@ import type { OnnxRuntime } from "../../src/backend/onnx/runner.js";
 import type { Generation } from "../../src/generation/text-generator.js";
 import { readText } from "../../src/io/files.js";
 import { readModel } from "../../src/io/folder.js";
-import { openOnOnnx } from "../../src/io/open.js";
+import { onnxRunner, openModel } from "../../src/io/open.js";
 import { peakMegabytesIn } from "../measure.js";
 import type { Done, Job } from "./job.js";
 
@@ -43,7 +43,10 @@ async function operatorShares(seconds: number): Promise<Record<string, number>> 
 async function open() {
   const [stored, runtime] = [await readModel(job.model), await loadRuntime()];
   const manifest = { ...stored.manifest, longestOutput: job.longest };
-  return openOnOnnx({ ...stored, manifest }, profiles ? profiled(runtime) : runtime);
+  return openModel(
+    { ...stored, manifest },
+    onnxRunner(stored, profiles ? profiled(runtime) : runtime),
+  );
 }
 
 const { generator, dispose } = await open();

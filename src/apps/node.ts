@@ -1,10 +1,13 @@
 import type { Notify } from "../errors.js";
-import { BUNDLED_MODEL } from "../io/folder.js";
-import { backendOf } from "../io/open.js";
-import { openFolder } from "../io/open-folder.js";
-import { type Backend, BaseParaphraser } from "../paraphrase/paraphraser.js";
+import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../io/folder.js";
+import { backendOf, usesBundledJudge } from "../io/open.js";
+import { openFolder, openJudgeFolder } from "../io/open-folder.js";
+import type { Backend } from "../paraphrase/backend.js";
+import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 
 export interface LoadOptions {
+  /** A Judge's folder. By default an English model gets the bundled one. */
+  judge?: string;
   /** `cuda` generates with libtorch, which it sets up first. Default `cpu`, which needs no set-up. */
   device?: "cpu" | "cuda";
   /** Receives notices, a line each. By default they go to `console.warn`. */
@@ -13,9 +16,14 @@ export interface LoadOptions {
 
 export async function openBackend(
   folder: string = BUNDLED_MODEL,
-  { device, notify = console.warn }: LoadOptions = {},
+  { judge, device, notify = console.warn }: LoadOptions = {},
 ): Promise<Backend> {
-  return backendOf(await openFolder(folder, { device, notify }));
+  const model = await openFolder(folder, { device, notify });
+  const named = judge ?? (usesBundledJudge(model.manifest) ? BUNDLED_JUDGE : undefined);
+  return backendOf(
+    model,
+    named === undefined ? undefined : await openJudgeFolder(named, { device }),
+  );
 }
 
 export class Paraphraser extends BaseParaphraser {

@@ -1,5 +1,5 @@
+import type { Backend } from "../paraphrase/backend.js";
 import type { ParaphraseSettings, Request } from "../paraphrase/options.js";
-import type { Backend } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
 import { AnnotatedText } from "./documents/annotations.js";
 import type { Document, Example } from "./documents/document.js";

@@ -30,6 +30,8 @@ export class Corpus {
   readonly groups: Group[] = [];
   /** The rows labelled as no paraphrase, which also count as skipped. */
   readonly different: Group[] = [];
+  /** Every row as it was found, usable or not. One that could not be parsed has no texts. */
+  readonly rows: { texts: string[]; line: Place }[] = [];
   /** For each cause, the lines that it left out. */
   readonly skipped = new Map<string, Place[]>();
 
@@ -41,6 +43,7 @@ export class Corpus {
 
   /** Takes a row, with runs of white space collapsed, or notes why it cannot be used. */
   add({ texts, label = true, fluency, id }: Row, line: Place): void {
+    this.rows.push({ texts, line });
     const verdict = String(label ?? "").trim();
     const sentences = texts
       .map((text) => text.normalize("NFC").replace(/\s+/g, " ").trim())

@@ -76,3 +76,18 @@ export async function readCorpora(
       groups = groups.concat(await readCorpus(path, notify, options));
   return groups;
 }
+
+/** Every row of a file of pairs, in order, whatever its label. */
+export async function readPairs(path: string): Promise<{ source: string; target: string }[]> {
+  const corpus = await read(path);
+  if (corpus.rows.length === 0) throw new InputError(`${path} is empty.`);
+  return corpus.rows.map(({ texts, line }) => {
+    if (texts.length === 2) return { source: texts[0], target: texts[1] };
+    throw corpus.fault(
+      line,
+      texts.length === 0
+        ? "its cells do not fit the header"
+        : `expected a pair, not ${texts.length} sentences`,
+    );
+  });
+}

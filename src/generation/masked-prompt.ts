@@ -1,5 +1,5 @@
+import type { Segment } from "../text/segments.js";
 import { MaskedText } from "../text/sentinels.js";
-import type { Span } from "../text/spans.js";
 
 const CURLY_APOSTROPHE = /(?<=[\p{L}\p{Co}])’/gu;
 const STRAIGHT_APOSTROPHE = /(?<=[\p{L}\p{Co}])'/gu;
@@ -11,14 +11,6 @@ const MISSING_CAPITAL = /^\p{Ll}|(?<!\S)i(?=[ ']|$)/gu;
 const OPENING_CAPITAL = /^(?!I\b)\p{Lu}(?!\p{Lu})/u;
 const STOP_AFTER_ABBREVIATION = /(?<=\p{L}\.)\.$/u;
 
-/** A sentence or clause to reword. */
-export interface Source {
-  text: string;
-  spans: Span[];
-  /** Whether it is a later clause of its sentence, whose rewording takes no capital. */
-  midSentence: boolean;
-}
-
 /** A source as a model is shown it: with sentinels for its spans, and capitalised and punctuated as a sentence. */
 export class MaskedPrompt {
   readonly text: string;
@@ -26,7 +18,7 @@ export class MaskedPrompt {
   private readonly normalised: boolean;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: Segment,
     { language, sentinels }: { language: string; sentinels: string[] },
   ) {
     this.masked = new MaskedText(source.text, source.spans, sentinels);

@@ -58,13 +58,15 @@ export class Network<Value = unknown> implements Decoder {
   }
 
   /** The probability that each first sentence means the same as its second. */
-  async judge(first: number[][], second: number[][]): Promise<number[]> {
+  async judge(sentences: number[][][]): Promise<number[]> {
     if (!this.judgeGraph) throw new Error("This model has no discriminator.");
-    const pairs = {
-      first: padSentences(first, PADDING_STEP),
-      second: padSentences(second, PADDING_STEP),
-    };
-    const { meaning } = await this.values.run(this.judgeGraph, pairs);
+    const [first, second] = [0, 1].map((side) =>
+      padSentences(
+        sentences.map((pair) => pair[side]),
+        PADDING_STEP,
+      ),
+    );
+    const { meaning } = await this.values.run(this.judgeGraph, { first, second });
     return [...this.values.take(meaning).data];
   }
 

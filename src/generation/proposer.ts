@@ -1,8 +1,10 @@
 import { groupsOf } from "../backend/buckets.js";
 import type { Manifest } from "../models/manifest.js";
-import { MaskedText } from "../text/sentinels.js";
+import { mean } from "../numbers.js";
+import { clausesOf, type Segment } from "../text/segments.js";
+import { replaceSpans } from "../text/spans.js";
 import { UNKNOWN } from "../tokenizer/tokens.js";
-import { MaskedPrompt, type Source } from "./masked-prompt.js";
+import { MaskedPrompt } from "./masked-prompt.js";
 import type { Draw, SearchSettings, TextGenerator } from "./text-generator.js";
 
 export interface Controls extends Pick<SearchSettings, "seed" | "beam"> {
@@ -20,30 +22,38 @@ export interface Proposal {
   logProb: number;
   /** False when it was cut off at the length limit. */
   finished: boolean;
-  /** The source and the text as the model read and wrote them, with sentinels. */
-  masked: [prompt: string, output: string];
 }
 
 /** Writes candidate rewordings. What it gives for a source does not depend on the other sources. */
 export interface Proposer {
-  /** Whether it can read all of a source. */
-  fits(source: Source): boolean;
-  /** Whether a sentence is better reworded clause by clause. */
-  prefersClauses(source: Omit<Source, "midSentence">): boolean;
+  /** Whether it can read a sentence, or at least a clause of it. */
+  fits(source: Segment): boolean;
   /** The symbols of a text that it would lose unless they are protected. */
   unknownSymbols(text: string): string[];
   /** Each round gives new draws. */
   propose(
-    requests: { source: Source; controls: Controls }[],
+    requests: { source: Segment; controls: Controls }[],
     round: number,
     signal?: AbortSignal,
   ): Promise<Proposal[][]>;
-  /** The mean log-probability of each proposal's source given the proposal, which is low where something was lost. */
-  reverseLogProbs(proposals: Proposal[]): Promise<number[]>;
 }
 
 const LONG_SENTENCE_WORDS = 20;
 const SYMBOL = /[^\p{L}\p{N}\p{M}\s\p{Cc}]/gu;
+
+/** A sentence with some of its clauses replaced. */
+function spliced(
+  { text, start: offset }: Segment,
+  clauses: Segment[],
+  reworded: Proposal[],
+): Proposal {
+  const ranges = clauses.map(({ start, end }) => ({ start: start - offset, end: end - offset }));
+  return {
+    text: replaceSpans(text, ranges, (_, index) => reworded[index].text),
+    logProb: mean(reworded.map(({ logProb }) => logProb)),
+    finished: reworded.every(({ finished }) => finished),
+  };
+}
 
 /** A trained model as a Proposer, sampled as its manifest says. */
 export class ModelProposer implements Proposer {
@@ -52,13 +62,8 @@ export class ModelProposer implements Proposer {
     private readonly manifest: Manifest,
   ) {}
 
-  fits(source: Source): boolean {
-    return this.generator.fits(new MaskedPrompt(source, this.manifest).text);
-  }
-
-  prefersClauses({ text, spans }: Omit<Source, "midSentence">): boolean {
-    const masked = new MaskedText(text, spans, this.manifest.sentinels).text;
-    return masked.split(" ").length > LONG_SENTENCE_WORDS || !this.generator.fits(masked);
+  fits(source: Segment): boolean {
+    return this.partsOf(source).length > 0;
   }
 
   unknownSymbols(text: string): string[] {
@@ -67,44 +72,61 @@ export class ModelProposer implements Proposer {
   }
 
   async propose(
-    requests: { source: Source; controls: Controls }[],
+    requests: { source: Segment; controls: Controls }[],
     round: number,
     signal?: AbortSignal,
   ): Promise<Proposal[][]> {
-    const proposals: Proposal[][] = requests.map(() => []);
-    const draws = requests.flatMap(({ source, controls }, request) => {
-      const prompt = new MaskedPrompt(source, this.manifest);
-      const search = this.searchFor(controls, round);
-      return this.drawsFor(prompt.text, controls, round).map((draw) => ({
+    const parts = requests.map(({ source, controls }) =>
+      this.partsOf(source).map((part) => ({ ...part, controls, found: [] as Proposal[] })),
+    );
+    const draws = parts.flat().flatMap((part) => {
+      const search = this.searchFor(part.controls, round);
+      return this.drawsFor(part.prompt.text, part.controls, round).map((draw) => ({
         ...draw,
-        request,
-        prompt,
+        part,
         search,
       }));
     });
     // Draws that ask for the same search are decoded together, whatever their other controls.
     for (const alike of groupsOf(draws, ({ search }) => `${search.decoder} ${search.beam}`)) {
-      const found = await this.generator.generate(alike, { ...alike[0].search, signal });
-      for (const [index, { request, prompt }] of alike.entries()) {
-        for (const { text, logProb, finished } of found[index].slice(
-          0,
-          requests[request].controls.raw ? 1 : undefined,
-        ))
-          proposals[request].push({
-            text: prompt.restore(text),
+      const generated = await this.generator.generate(alike, { ...alike[0].search, signal });
+      for (const [index, { part }] of alike.entries()) {
+        const kept = generated[index].slice(0, part.controls.raw ? 1 : undefined);
+        part.found.push(
+          ...kept.map(({ text, logProb, finished }) => ({
+            text: part.prompt.restore(text),
             logProb,
             finished,
-            masked: [prompt.text, text],
-          });
+          })),
+        );
       }
     }
-    return proposals;
+    return requests.map(({ source, controls }, index) => {
+      const own = parts[index];
+      // Errors multiply, so a checked proposal rewords one clause and leaves the others.
+      if (!controls.raw)
+        return own.flatMap(({ clause, found }) =>
+          found.map((one) => spliced(source, [clause], [one])),
+        );
+      const clauses = own.map(({ clause }) => clause);
+      return own[0].found.map((_, draw) =>
+        spliced(
+          source,
+          clauses,
+          own.map(({ found }) => found[draw]),
+        ),
+      );
+    });
   }
 
-  reverseLogProbs(proposals: Proposal[]): Promise<number[]> {
-    return this.generator.likelihood(
-      proposals.map(({ masked: [prompt, output] }) => [output, prompt]),
-    );
+  /** A long sentence is reworded by its clauses. Those that the model cannot read are left out. */
+  private partsOf(source: Segment): { clause: Segment; prompt: MaskedPrompt }[] {
+    const { generator, manifest } = this;
+    const { text } = new MaskedPrompt(source, manifest);
+    const long = text.split(" ").length > LONG_SENTENCE_WORDS || !generator.fits(text);
+    return (long ? clausesOf(source) : [source])
+      .map((clause) => ({ clause, prompt: new MaskedPrompt(clause, manifest) }))
+      .filter(({ prompt }) => generator.fits(prompt.text));
   }
 
   /** Greedy decoding errs least. Later rounds sample, since more latents would mostly repeat its outputs. */

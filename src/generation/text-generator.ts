@@ -7,14 +7,11 @@ import { paddedLength } from "../tokenizer/tokens.js";
 import { beamSearch } from "./beam.js";
 import { type CopyPenalty, withCopyPenalty } from "./copy-penalty.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
-import { likelihoods, TARGET_STEP } from "./likelihood.js";
 import { type Network, PADDING_STEP } from "./network.js";
 import { decodeStepwise, GREEDY, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
 const ROWS_PER_BATCH = 256;
-/** Every token of these has the whole vocabulary's scores in memory at once. */
-const SCORED_PER_BATCH = 8;
 const JUDGED_PER_BATCH = 32;
 
 export const searchSettings = {
@@ -142,39 +139,14 @@ export class TextGenerator {
 
   /** The discriminator's probability that each pair means the same. */
   judge(pairs: [string, string][]): Promise<number[]> {
-    return this.inPairs(pairs, PADDING_STEP, JUDGED_PER_BATCH, (batch) =>
-      this.network.judge(
-        batch.map(([first]) => first),
-        batch.map(([, second]) => second),
-      ),
-    );
-  }
-
-  /** How likely the model is to write each pair's second text for its first, as a token's mean log-probability. */
-  likelihood(pairs: [string, string][]): Promise<number[]> {
-    return this.inPairs(pairs, TARGET_STEP, SCORED_PER_BATCH, (batch) =>
-      likelihoods(this.network, batch),
-    );
+    const encoded = pairs.map((pair) => pair.map((text) => this.encode(text)));
+    const bucketOf = (pair: number[][]): string =>
+      String(pair.map((side) => paddedLength(side, PADDING_STEP)));
+    return inBuckets(encoded, bucketOf, JUDGED_PER_BATCH, (batch) => this.network.judge(batch));
   }
 
   fits(text: string): boolean {
     return this.tokenizer.encode(text).length <= this.limits.longestInput;
-  }
-
-  /** Batches pairs with others whose sides pad alike. */
-  private inPairs(
-    pairs: [string, string][],
-    secondStep: number,
-    size: number,
-    work: (batch: number[][][]) => Promise<number[]>,
-  ): Promise<number[]> {
-    return inBuckets(
-      pairs.map((pair) => pair.map((text) => this.encode(text))),
-      ([first, second]) =>
-        `${paddedLength(first, PADDING_STEP)} ${paddedLength(second, secondStep)}`,
-      size,
-      work,
-    );
   }
 
   private encode(text: string): number[] {

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { mapWeights, quantise } from "../backend/weights.js";
 import { InputError } from "../errors.js";
+import { CROSS_ENCODER } from "../models/architectures.js";
 import { writeSafely } from "./files.js";
 import { readModel, writeModel } from "./folder.js";
-import { openOnOnnx } from "./open.js";
-import { MANIFEST_FILE, type StoredModel } from "./stored-model.js";
+import { onnxRunner } from "./open.js";
+import { generatorOf, judgeOf, MANIFEST_FILE, type StoredModel } from "./stored-model.js";
 
 export interface ExportOptions {
   /** Stores matrices as integers, at a quarter of the size. */
@@ -19,15 +20,18 @@ export interface ExportOptions {
 /** Graphs are recorded at their first call, so each is called once. This also proves that the model runs. */
 async function recordGraphs(stored: StoredModel): Promise<Map<string, Uint8Array>> {
   const graphs = new Map<string, Uint8Array>();
-  const { generator, dispose } = openOnOnnx(stored, await loadRuntime(), (name, file) =>
-    graphs.set(name, file),
-  );
+  const runner = onnxRunner(stored, await loadRuntime(), (name, file) => graphs.set(name, file));
   try {
+    if (stored.manifest.architecture === CROSS_ENCODER) {
+      await judgeOf(stored, runner).score([["a", "a"]]);
+      return graphs;
+    }
+    const generator = generatorOf(stored, runner);
     await generator.draw(["a"], 1, { seed: 0, decoder: "greedy", beam: 1 });
     if (generator.network.judges) await generator.judge([["a", "a"]]);
     return graphs;
   } finally {
-    await dispose();
+    await runner.dispose();
   }
 }
 

@@ -11,6 +11,7 @@ import {
 } from "./stored-model.js";
 
 export const BUNDLED_MODEL = packagePath("model");
+export const BUNDLED_JUDGE = packagePath("judge");
 export const MODEL_FILES = [MANIFEST_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
 
 export function readModel(folder: string): Promise<StoredModel> {

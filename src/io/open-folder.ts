@@ -1,8 +1,9 @@
 import { loadRuntime } from "../backend/onnx/node-runtime.js";
+import type { Runner } from "../backend/runner.js";
 import { InputError, type Notify } from "../errors.js";
 import { readModel } from "./folder.js";
-import { type OpenModel, openOnOnnx } from "./open.js";
-import { generatorOf } from "./stored-model.js";
+import { type OpenJudge, type OpenModel, onnxRunner, openJudge, openModel } from "./open.js";
+import type { StoredModel } from "./stored-model.js";
 
 export interface EngineOptions {
   /** `onnx` runs in int8, and `torch` in float32. By default the CPU uses `onnx` and CUDA uses `torch`. */
@@ -18,16 +19,19 @@ export function engineFor({ engine, device }: EngineOptions): "onnx" | "torch" {
   return engine ?? (device === "cuda" ? "torch" : "onnx");
 }
 
-export async function openFolder(folder: string, options: EngineOptions): Promise<OpenModel> {
-  const engine = engineFor(options);
-  const stored = await readModel(folder);
-  if (engine === "onnx") return openOnOnnx(stored, await loadRuntime(options.notify));
+async function runnerFor(stored: StoredModel, options: EngineOptions): Promise<Runner> {
+  if (engineFor(options) === "onnx") return onnxRunner(stored, await loadRuntime(options.notify));
   const { openTorch } = await import("./libtorch/setup.js");
   const { TorchRunner, storedWeights } = await import("../backend/torch/runner.js");
-  const runner = new TorchRunner(await openTorch(options), storedWeights(stored.weights));
-  return {
-    manifest: stored.manifest,
-    generator: generatorOf(stored, runner),
-    dispose: () => runner.dispose(),
-  };
+  return new TorchRunner(await openTorch(options), storedWeights(stored.weights));
+}
+
+export async function openFolder(folder: string, options: EngineOptions): Promise<OpenModel> {
+  const stored = await readModel(folder);
+  return openModel(stored, await runnerFor(stored, options));
+}
+
+export async function openJudgeFolder(folder: string, options: EngineOptions): Promise<OpenJudge> {
+  const stored = await readModel(folder);
+  return openJudge(stored, await runnerFor(stored, options));
 }

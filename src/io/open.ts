@@ -1,12 +1,13 @@
 import { OnnxRunner, type OnnxRuntime } from "../backend/onnx/runner.js";
+import type { Runner } from "../backend/runner.js";
 import { mapWeights, quantise } from "../backend/weights.js";
+import { InputError } from "../errors.js";
 import { ModelProposer } from "../generation/proposer.js";
 import type { TextGenerator } from "../generation/text-generator.js";
 import type { Manifest } from "../models/manifest.js";
-import type { Backend } from "../paraphrase/paraphraser.js";
-import { paraphraseBatch } from "../paraphrase/pipeline.js";
-import { discriminatorJudge } from "../scoring/judge.js";
-import { generatorOf, type StoredModel } from "./stored-model.js";
+import { type Backend, localBackend } from "../paraphrase/backend.js";
+import { discriminatorJudge, type Judge } from "../scoring/judge.js";
+import { generatorOf, judgeOf, type StoredModel } from "./stored-model.js";
 
 /** A model on an engine, ready to generate. */
 export interface OpenModel {
@@ -15,13 +16,22 @@ export interface OpenModel {
   dispose(): Promise<void>;
 }
 
+export interface OpenJudge {
+  manifest: Manifest;
+  judge: Judge;
+  dispose(): Promise<void>;
+}
+
 /** A float model is quantised as it opens, so it gives what its int8 export gives. */
-export function openOnOnnx(
-  stored: StoredModel,
+export function onnxRunner(
+  { weights }: StoredModel,
   runtime: OnnxRuntime,
   onRecorded?: (name: string, file: Uint8Array) => void,
-): OpenModel {
-  const runner = new OnnxRunner(runtime, mapWeights(stored.weights, quantise), onRecorded);
+): Runner {
+  return new OnnxRunner(runtime, mapWeights(weights, quantise), onRecorded);
+}
+
+export function openModel(stored: StoredModel, runner: Runner): OpenModel {
   return {
     manifest: stored.manifest,
     generator: generatorOf(stored, runner),
@@ -29,15 +39,37 @@ export function openOnOnnx(
   };
 }
 
-/** The pipeline on this thread. */
-export function backendOf({ manifest, generator, dispose }: OpenModel): Backend {
-  const { meaningThreshold } = manifest;
-  const judge =
-    meaningThreshold === null ? undefined : discriminatorJudge(generator, meaningThreshold);
-  const models = { manifest, proposer: new ModelProposer(generator, manifest), judge };
+export function openJudge(stored: StoredModel, runner: Runner): OpenJudge {
   return {
-    manifest,
-    dispose,
-    run: (requests, signal) => paraphraseBatch(models, requests, signal),
+    manifest: stored.manifest,
+    judge: judgeOf(stored, runner),
+    dispose: () => runner.dispose(),
   };
+}
+
+/** The bundled Judge serves every model of its language. */
+export function usesBundledJudge({ language }: Manifest): boolean {
+  return language === "en";
+}
+
+/** The pipeline on this thread. Without a Judge, the model's own discriminator stands in if it has one. */
+export function backendOf(model: OpenModel, opened?: OpenJudge): Backend {
+  const { manifest, generator } = model;
+  const { language, meaningThreshold } = manifest;
+  if (opened && opened.manifest.language !== language) {
+    throw new InputError(
+      `The Judge's language is ${opened.manifest.language}, and the model's is ${language}.`,
+    );
+  }
+  const own =
+    meaningThreshold === null ? undefined : discriminatorJudge(generator, meaningThreshold);
+  const models = {
+    manifest,
+    proposer: new ModelProposer(generator, manifest),
+    judge: opened?.judge ?? own,
+  };
+  return localBackend(models, async () => {
+    await model.dispose();
+    await opened?.dispose();
+  });
 }

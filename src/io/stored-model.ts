@@ -49,7 +49,7 @@ export async function parseModel(
   };
 }
 
-function built({ manifest, tokenizer }: StoredModel, runner: Runner): unknown {
+export function buildModel({ manifest, tokenizer }: StoredModel, runner: Runner): unknown {
   const architecture = architectureNamed(manifest.architecture);
   const settings = parseStrictly(
     architecture.settings,
@@ -68,7 +68,7 @@ export function generatorOf(stored: StoredModel, runner: Runner): TextGenerator 
   if (manifest.architecture === CROSS_ENCODER)
     throw new InputError("This model is a Judge, and writes no text. Name it with --judge.");
   return new TextGenerator(
-    new Network(built(stored, runner) as Model, runner, tokenizer.size),
+    new Network(buildModel(stored, runner) as Model, runner, tokenizer.size),
     tokenizer,
     manifest,
   );
@@ -78,5 +78,10 @@ export function judgeOf(stored: StoredModel, runner: Runner): Judge {
   const { manifest, tokenizer } = stored;
   if (manifest.architecture !== CROSS_ENCODER)
     throw new InputError(`This model is a ${manifest.architecture}, and not a Judge.`);
-  return new CrossEncoderJudge(built(stored, runner) as CrossEncoder, runner, tokenizer, manifest);
+  return new CrossEncoderJudge(
+    buildModel(stored, runner) as CrossEncoder,
+    runner,
+    tokenizer,
+    manifest,
+  );
 }

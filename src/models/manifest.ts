@@ -9,6 +9,10 @@ const penalties = z.array(z.number().nonnegative()).min(1).default([0]);
 
 /** How a generator is best sampled. The defaults are neutral. */
 export const decodingSettings = z.object({
+  /** A sentence that is still short of paraphrases gets another round of draws, up to this many. */
+  rounds: z.int().min(1).max(10).default(3),
+  /** The most candidates that a round shows the Judge, for each paraphrase asked for. */
+  judgedPerResult: z.int().min(1).max(100).default(4),
   /** In a round, for each paraphrase asked for, since many draws give one text and many are rejected. */
   drawsPerResult: z.int().min(1).max(100).default(6),
   /** The standard deviation of the latents. */
@@ -19,16 +23,17 @@ export const decodingSettings = z.object({
 
 const weight = (neutral: number): z.ZodDefault<z.ZodNumber> => z.number().default(neutral);
 
-/** The weights by which its candidates are ranked. */
+/** What is added to the Judge's probability that a candidate is good, to rank it. */
 export const rankingSettings = z.object({
-  logProb: weight(1),
-  reverseLogProb: weight(1),
-  meaning: weight(1),
-  offAim: weight(-1),
-  variety: weight(0.5),
+  /** For each nat of the generator's mean log-probability. */
+  logProb: weight(0.1),
+  /** For a content word that the source lacks. */
+  newWord: weight(0.1),
+  /** For its distance from the `change` asked for, and from the nearest result before it. */
+  offAim: weight(-0.1),
+  variety: weight(0.1),
+  /** Added instead to the log-probability, for the log of how many draws gave it, to pick those that are judged. */
   votes: weight(0),
-  lostWord: weight(0),
-  newPairs: weight(0),
 });
 
 const manifestSchema = z.object({
@@ -43,7 +48,7 @@ const manifestSchema = z.object({
   longestOutput: z.int().positive().max(4096),
   /** Tokens that the model was taught to carry through in place of protected text. */
   sentinels: z.array(z.string()),
-  /** The least probability from the discriminator at which a candidate passes, or null without a trained one. */
+  /** The least `meaning` that passes this Judge or discriminator, or null without a trained one. */
   meaningThreshold: z.number().min(0).max(1).nullable(),
   /** The same for a Judge's fluency. */
   fluencyThreshold: z.number().min(0).max(1).optional(),

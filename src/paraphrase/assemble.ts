@@ -1,9 +1,10 @@
+import { groupsOf } from "../backend/buckets.js";
 import { rounded } from "../numbers.js";
-import { changeBetween } from "../text/change.js";
-import { plainWords } from "../text/words.js";
+import { lowestScores } from "../scoring/judge.js";
+import { changeOverParts } from "../text/change.js";
 import type { ParaphraseSettings } from "./options.js";
 import type { Passage } from "./passage.js";
-import type { Notice, Paraphrase, ParaphraseResult } from "./result.js";
+import { excerpt, type Notice, type Paraphrase, type ParaphraseResult } from "./result.js";
 import type { Candidate, Selection } from "./select.js";
 
 /** What became of one passage. */
@@ -12,58 +13,58 @@ export interface Outcome extends Selection {
   declined?: Notice;
 }
 
-/** Past this many words, the edit distance of a whole text is too slow, and its passages' are summed. */
-const EXACT_CHANGE_WORDS = 1000;
+const NO_WORDS = { reason: "no-words", message: "It has no words that may change." };
+const UNCHANGED = { reason: "unchanged", message: "No rewording of it was good enough." };
 
-function asParaphrase({ text, verdict, change }: Candidate): Paraphrase {
-  return { text, meaning: verdict?.meaning ?? null, change };
-}
+/** What a shortfall says of the candidates that were rejected for each reason. */
+const CAUSES = Object.entries({
+  "might change the meaning": ["meaning", "negation", "quantity", "direction", "roles"],
+  "did not read well": ["fluency", "grammar", "garbled", "unfinished", "no-words"],
+  "changed text that must stay": ["protected", "invented"],
+  "said nothing new": ["copy", "padded", "repeat", "in-file"],
+});
 
-function published({ text, meaning, change }: Paraphrase): Paraphrase {
-  return { text, meaning: meaning === null ? null : rounded(meaning), change: rounded(change) };
+function published(text: string, parts: Candidate[], change: number): Paraphrase {
+  return {
+    text,
+    ...lowestScores(parts.flatMap(({ verdict }) => verdict ?? [])),
+    change: rounded(change),
+  };
 }
 
 /** The source with each passage's choice of this rank in its place. One with fewer choices repeats them. */
 function rejoin(source: string, reworded: Outcome[], rank: number): Paraphrase {
-  const parts = reworded.map(({ passage, chosen }) => ({
-    ...passage,
-    ...asParaphrase(chosen[rank % chosen.length]),
-  }));
-  const pieces = parts.map(
-    ({ start, text }, index) => source.slice(parts[index - 1]?.end ?? 0, start) + text,
+  const parts = reworded.map(({ chosen }) => chosen[rank % chosen.length]);
+  const passages = reworded.map(({ passage }) => passage);
+  const pieces = passages.map(
+    ({ start }, at) => source.slice(passages[at - 1]?.end ?? 0, start) + parts[at].text,
   );
-  const text = pieces.join("") + source.slice(parts[parts.length - 1].end);
-  const words = plainWords(source).length;
-  const edits = parts.reduce(
-    (sum, part) => sum + part.change * plainWords(source.slice(part.start, part.end)).length,
-    0,
-  );
-  return {
-    text,
-    meaning:
-      parts[0].meaning === null ? null : Math.min(...parts.map(({ meaning }) => meaning ?? 1)),
-    change: words <= EXACT_CHANGE_WORDS ? changeBetween(source, text) : edits / words,
-  };
+  const text = pieces.join("") + source.slice(passages[passages.length - 1].end);
+  const pairs = passages.map((passage, at): [string, string] => [passage.text, parts[at].text]);
+  return published(text, parts, changeOverParts(source, text, pairs));
 }
 
 function shortfallOf(outcomes: Outcome[], found: number, count: number): Notice | null {
   if (found >= count) return null;
   if (outcomes.every(({ declined }) => declined)) {
     const causes = outcomes.flatMap(({ declined }) => declined ?? []);
-    const { reason, message } = causes.find((cause) => cause.reason !== "no-words") ??
-      causes[0] ?? { reason: "no-words", message: "It has no words that may change." };
+    const { reason, message } =
+      causes.find((cause) => cause.reason !== "no-words") ?? causes[0] ?? NO_WORDS;
     return { reason, message: `The input was not reworded. ${message}` };
   }
-  const tally = new Map<string, number>();
-  for (const { reason } of outcomes.flatMap(({ rejected }) => rejected))
-    tally.set(reason, (tally.get(reason) ?? 0) + 1);
-  const causes = [...tally]
-    .sort(([, a], [, b]) => b - a)
-    .map(([reason, times]) => `${reason} ${times}`);
-  const detail = causes.length > 0 ? ` (rejected: ${causes.join(", ")})` : "";
+  const causes = outcomes
+    .flatMap(({ rejected }) => rejected)
+    .map(
+      ({ reason }) =>
+        CAUSES.find(([, reasons]) => reasons.includes(reason))?.[0] ?? "did not suit this file",
+    );
+  const commonest = groupsOf(causes, (cause) => cause).sort((a, b) => b.length - a.length);
+  const listed = commonest.slice(0, 2).map(([cause]) => cause);
+  const detail =
+    listed.length > 0 ? ` Other wordings were left out because they ${listed.join(" or ")}.` : "";
   return {
     reason: "too-few-variants",
-    message: `Found ${found} of ${count} paraphrases${detail}. Another seed or decoder may find more.`,
+    message: `Found ${found} of ${count} paraphrases.${detail}`,
   };
 }
 
@@ -71,18 +72,10 @@ function shortfallOf(outcomes: Outcome[], found: number, count: number): Notice 
 function warningsOf(outcomes: Outcome[]): Notice[] {
   return outcomes
     .filter(({ chosen, declined }) => chosen.length === 0 && declined?.reason !== "no-words")
-    .map(
-      ({
-        passage: { text },
-        declined = { reason: "unchanged", message: "No candidate passed." },
-      }) => {
-        const shown = text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text;
-        return {
-          reason: declined.reason,
-          message: `"${shown}" stays as it is. ${declined.message}`,
-        };
-      },
-    );
+    .map(({ passage, declined: { reason, message } = UNCHANGED }) => ({
+      reason,
+      message: `${excerpt(passage.text)} stays as it is. ${message}`,
+    }));
 }
 
 /** Puts the passages of one input together again. */
@@ -93,20 +86,18 @@ export function assemble(
 ): ParaphraseResult {
   const reworded = outcomes.filter(({ chosen }) => chosen.length > 0);
   const found = Math.max(0, ...reworded.map(({ chosen }) => chosen.length));
-  const rejected = outcomes.flatMap((outcome) => outcome.rejected);
+  const rejected = outcomes
+    .flatMap((outcome) => outcome.rejected)
+    .map(({ reason, message, ...one }) => ({
+      ...published(one.text, [one], one.change),
+      reason,
+      message,
+    }));
   return {
     source,
-    paraphrases: Array.from({ length: found }, (_, rank) =>
-      published(rejoin(source, reworded, rank)),
-    ),
+    paraphrases: Array.from({ length: found }, (_, rank) => rejoin(source, reworded, rank)),
     shortfall: shortfallOf(outcomes, found, count),
     warnings: outcomes.length > 1 ? warningsOf(outcomes) : [],
-    ...(explain && {
-      rejected: rejected.map(({ reason, message, ...rest }) => ({
-        ...published(asParaphrase(rest)),
-        reason,
-        message,
-      })),
-    }),
+    ...(explain && { rejected }),
   };
 }

@@ -6,7 +6,7 @@ import type { Notice } from "./result.js";
 export const LARGEST_COUNT = 100;
 export const LONGEST_TEXT = 100_000;
 
-export function checkText(text: unknown): void {
+export function checkText(text: unknown): string {
   if (typeof text !== "string")
     throw new InputError(`The text to paraphrase must be a string, not ${typeof text}.`);
   if (text.length > LONGEST_TEXT) {
@@ -14,6 +14,7 @@ export function checkText(text: unknown): void {
       `The text has ${text.length} characters, and the limit is ${LONGEST_TEXT}.`,
     );
   }
+  return text;
 }
 
 export interface ParaphraseOptions {
@@ -51,6 +52,19 @@ export type ParaphraseSettings = z.infer<typeof paraphraseSettings>;
 export const paraphraseOptions = paraphraseSettings.extend({
   signal: z.instanceof(AbortSignal).optional(),
 });
+
+export interface Pair {
+  source: string;
+  target: string;
+}
+export const pairSchema = z.object({ source: z.string(), target: z.string() });
+
+export type CompareOptions = Pick<ParaphraseOptions, "keep" | "signal">;
+export const compareOptions = paraphraseOptions.pick({ keep: true, signal: true });
+
+export interface CompareRequest extends Pair {
+  keep: string[];
+}
 
 /** One text of a batch. */
 export interface Request {

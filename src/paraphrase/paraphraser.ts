@@ -1,23 +1,27 @@
 import { InputError, parseStrictly } from "../errors.js";
 import type { Manifest } from "../models/manifest.js";
-import { checkText, type ParaphraseOptions, paraphraseOptions, type Request } from "./options.js";
-import type { ParaphraseResult } from "./result.js";
+import type { Backend, ResultOf, Task } from "./backend.js";
+import {
+  type CompareOptions,
+  checkText,
+  compareOptions,
+  type Pair,
+  type ParaphraseOptions,
+  pairSchema,
+  paraphraseOptions,
+} from "./options.js";
+import type { Comparison, ParaphraseResult } from "./result.js";
 import { inBatches } from "./stream-batches.js";
 
 export const TEXTS_PER_BATCH = 32;
 
-/** Whatever does the work: a model on this thread, or a worker. */
-export interface Backend {
-  manifest: Manifest;
-  dispose(): Promise<void>;
-  run(requests: Request[], signal?: AbortSignal): Promise<ParaphraseResult[]>;
-}
+type Stream<Item> = Iterable<Item> | AsyncIterable<Item>;
 
-async function* checked(texts: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const text of texts) {
-    checkText(text);
-    yield text;
-  }
+async function* mapped<From, To>(
+  items: Stream<From>,
+  convert: (item: From) => To,
+): AsyncGenerator<To> {
+  for await (const item of items) yield convert(item);
 }
 
 /** Says the same in other words. Each platform has a subclass that knows how to load a model. */
@@ -32,40 +36,57 @@ export abstract class BaseParaphraser {
   }
 
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
-    checkText(text);
-    const [result] = await this.runner(options)([text]);
-    return result;
+    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
+    return (await this.run([{ text: checkText(text), settings }], signal))[0];
   }
 
   /** One result for each text, in order, each the same as `paraphrase` would give. */
   async *paraphraseAll(
-    texts: Iterable<string> | AsyncIterable<string>,
+    texts: Stream<string>,
     options: ParaphraseOptions = {},
   ): AsyncGenerator<ParaphraseResult> {
     if (typeof texts === "string")
       throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
-    const run = this.runner(options);
-    for await (const batch of inBatches(checked(texts), TEXTS_PER_BATCH)) yield* await run(batch);
+    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
+    const tasks = mapped(texts, (text) => ({ text: checkText(text), settings }));
+    for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
+      yield* await this.run(batch, signal);
   }
 
-  /** Frees the model, once the calls under way have ended. */
+  /** Whether `target` is a faithful, well-formed rewording of `source`, whoever wrote it. */
+  async compare(source: string, target: string, options: CompareOptions = {}): Promise<Comparison> {
+    const { signal, keep } = parseStrictly(compareOptions, options, "Wrong options");
+    return (
+      await this.run(
+        [{ ...parseStrictly(pairSchema, { source, target }, "Wrong pair"), keep }],
+        signal,
+      )
+    )[0];
+  }
+
+  /** One comparison for each pair, in order, each the same as `compare` would give. */
+  async *compareAll(pairs: Stream<Pair>, options: CompareOptions = {}): AsyncGenerator<Comparison> {
+    const { signal, keep } = parseStrictly(compareOptions, options, "Wrong options");
+    const tasks = mapped(pairs, (pair) => ({
+      ...parseStrictly(pairSchema, pair, "Wrong pair"),
+      keep,
+    }));
+    for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
+      yield* await this.run(batch, signal);
+  }
+
+  /** Frees the models, once the calls under way have ended. */
   async dispose(): Promise<void> {
     this.disposed = true;
     await Promise.allSettled(this.running);
     await this.backend.dispose();
   }
 
-  private runner(options: ParaphraseOptions): (texts: string[]) => Promise<ParaphraseResult[]> {
-    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
-    return async (texts) => {
-      if (this.disposed) throw new Error("This Paraphraser has been disposed of.");
-      signal?.throwIfAborted();
-      const work = this.backend.run(
-        texts.map((text) => ({ text, settings })),
-        signal,
-      );
-      this.running.add(work);
-      return work.finally(() => this.running.delete(work));
-    };
+  private run<Kind extends Task>(tasks: Kind[], signal?: AbortSignal): Promise<ResultOf<Kind>[]> {
+    if (this.disposed) throw new Error("This Paraphraser has been disposed of.");
+    signal?.throwIfAborted();
+    const work = this.backend.run(tasks, signal);
+    this.running.add(work);
+    return work.finally(() => this.running.delete(work));
   }
 }

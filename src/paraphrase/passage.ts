@@ -1,10 +1,9 @@
-import type { Source } from "../generation/masked-prompt.js";
 import type { Proposer } from "../generation/proposer.js";
 import type { Manifest } from "../models/manifest.js";
 import type { Constraints, Notice } from "../scoring/guards.js";
 import type { Judge } from "../scoring/judge.js";
 import { isForeign } from "../text/language.js";
-import { type Segment, segmentsOf } from "../text/segments.js";
+import { clausesOf, type Segment, segmentsOf } from "../text/segments.js";
 import { replaceSpans } from "../text/spans.js";
 import { plainWords, withApostrophes } from "../text/words.js";
 import type { Request } from "./options.js";
@@ -17,51 +16,50 @@ export interface Models {
 }
 
 /** One sentence or clause of an input. */
-export interface Passage extends Segment, Source {
+export interface Passage extends Segment {
   constraints: Constraints;
+  /** The caller's own check. */
+  veto(candidate: string): Notice | undefined;
 }
 
-const CLAUSE_JOINT_BEFORE = /(?:\S [—–-] |—|; |\p{Ll} )$/u;
+export function languageName(code: string): string {
+  return new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
+}
 
 export function passagesOf(
   { text: given, settings, wrapped, veto }: Request,
-  models: Models,
+  { proposer, judge, manifest }: Models,
 ): Passage[] {
-  const { proposer, judge, manifest } = models;
   const english = manifest.language === "en";
   const input = english && settings.keep.length === 0 ? withApostrophes(given) : given;
   const keep = [...settings.keep, ...proposer.unknownSymbols(input)];
-  const segments = segmentsOf(input, { keep, wrapped, english }, (text, spans) =>
-    proposer.prefersClauses({ text, spans }),
+  const segments = segmentsOf(input, { keep, wrapped, english }).flatMap((sentence) =>
+    judge?.fits(sentence.text) === false ? clausesOf(sentence) : sentence,
   );
-  return segments.map(({ start, end, spans }) => {
-    const text = input.slice(start, end);
-    const midSentence = CLAUSE_JOINT_BEFORE.test(input.slice(Math.max(0, start - 4), start));
+  return segments.map(({ start, end, ...segment }) => ({
+    start,
+    end,
+    ...segment,
+    constraints: { source: segment.text, spans: segment.spans, english },
     // A veto reads the whole text, so it cannot be applied to one passage of several.
-    const ownVeto: Request["veto"] = (candidate) =>
+    veto: (candidate) =>
       segments.length > 1
         ? undefined
-        : veto?.(input.slice(0, start) + candidate + input.slice(end));
-    const constraints = {
-      source: text,
-      spans,
-      english,
-      judged: judge !== undefined,
-      veto: ownVeto,
-    };
-    return { start, end, text, spans, midSentence, constraints };
-  });
+        : veto?.(input.slice(0, start) + candidate + input.slice(end)),
+  }));
 }
 
 /** Why a passage cannot be reworded, if it cannot. */
 export async function declined(
   passage: Passage,
-  { proposer, manifest }: Models,
+  { proposer, judge, manifest }: Models,
 ): Promise<Notice | undefined> {
   const { text, spans } = passage;
   if (await isForeign(text, manifest.language)) {
-    const name = new Intl.DisplayNames("en", { type: "language" }).of(manifest.language);
-    return { reason: "language", message: `This model rewords ${name} only.` };
+    return {
+      reason: "language",
+      message: `This model rewords ${languageName(manifest.language)} only.`,
+    };
   }
   if (plainWords(replaceSpans(text, spans, () => " ")).length === 0) {
     return {
@@ -69,6 +67,8 @@ export async function declined(
       message: spans.length > 0 ? "It has no words that may change." : "It has no words.",
     };
   }
+  if (judge?.fits(text) === false)
+    return { reason: "too-long", message: "It is longer than the Judge reads." };
   if (proposer.fits(passage)) return undefined;
   return {
     reason: "too-long",

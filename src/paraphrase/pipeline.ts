@@ -1,66 +1,79 @@
 import type { Proposal } from "../generation/proposer.js";
-import { faultOf } from "../scoring/guards.js";
+import { FIDELITY_GUARDS, type Notice, noticesOf, PROPOSAL_GUARDS } from "../scoring/guards.js";
+import { faultsOf, type Judge, type TextPair } from "../scoring/judge.js";
+import { RULES } from "../scoring/rules/index.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
 import type { Request } from "./options.js";
-import { declined, type Models, passagesOf } from "./passage.js";
+import { declined, type Models, type Passage, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
 import { type Candidate, select } from "./select.js";
 
-/** A passage that is still short of paraphrases gets another round, up to this many. */
-const ROUNDS = 3;
-const DOUBTED = { reason: "meaning", message: "the discriminator doubts that it means the same" };
+const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS, ...RULES];
+const UNFINISHED = { reason: "unfinished", message: "it ran past the model's length limit" };
 
 interface Job extends Outcome {
   settings: Request["settings"];
   candidates: Candidate[];
 }
 
+function faultOf(
+  { text, finished }: Proposal,
+  { constraints, veto }: Passage,
+  judge?: Judge,
+): Notice | undefined {
+  if (!finished || judge?.fits(text) === false) return UNFINISHED;
+  return noticesOf(CHECKS, text, constraints)[0] ?? veto(text);
+}
+
 /** Draws that give one text are one candidate, with the highest of their log-probabilities. */
-function addProposal({ candidates, passage, settings }: Job, proposal: Proposal): void {
+function addProposal(
+  { candidates, passage, settings }: Job,
+  proposal: Proposal,
+  judge?: Judge,
+): void {
   const known = settings.raw ? undefined : candidates.find(({ text }) => text === proposal.text);
   if (known) {
     known.votes++;
     known.logProb = Math.max(known.logProb, proposal.logProb);
     return;
   }
-  const change = changeBetween(passage.text, proposal.text);
+  const fault = settings.raw ? undefined : faultOf(proposal, passage, judge);
   candidates.push({
     ...proposal,
     votes: 1,
-    change,
-    fault: settings.raw ? undefined : faultOf(proposal, passage.constraints),
+    change: changeBetween(passage.text, proposal.text),
+    fault,
   });
 }
 
-/** Ranks what passes the guards. The Judge sees only the best, and then those that move up as it rejects some. */
-async function choose({ proposer, judge, manifest }: Models, jobs: Job[]): Promise<void> {
-  const unscored = jobs
-    .flatMap(({ candidates, settings }) => (settings.raw ? [] : candidates))
-    .filter(({ fault, reverseLogProb }) => !fault && reverseLogProb === undefined);
-  for (const [index, score] of (await proposer.reverseLogProbs(unscored)).entries())
-    unscored[index].reverseLogProb = score;
-  for (;;) {
-    for (const job of jobs) {
-      const { candidates, passage, settings } = job;
-      Object.assign(
-        job,
-        settings.raw
-          ? { chosen: candidates }
-          : select(candidates, passage.text, settings, manifest.ranking),
-      );
-    }
-    const waiting = jobs
-      .flatMap(({ settings, candidates, chosen }) => (settings.explain ? candidates : chosen))
-      .filter(({ verdict }) => !verdict);
-    if (!judge || waiting.length === 0) return;
-    for (const [index, verdict] of (
-      await judge.score(waiting.map(({ masked }) => masked))
-    ).entries()) {
-      waiting[index].verdict = verdict;
-      if (verdict.meaning < judge.thresholds.meaning) waiting[index].fault ??= DOUBTED;
-    }
+/** Gives a verdict to each job's `wanted` candidates. */
+async function judgeAll(
+  judge: Judge,
+  jobs: Job[],
+  wanted: (job: Job) => Candidate[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const waiting = jobs.flatMap((job) => wanted(job).map((candidate) => ({ candidate, job })));
+  const pairs = waiting.map(({ candidate, job }): TextPair => [job.passage.text, candidate.text]);
+  for (const [index, verdict] of (await judge.score(pairs, signal)).entries()) {
+    const { candidate } = waiting[index];
+    candidate.verdict = verdict;
+    candidate.fault ??= faultsOf(verdict, judge)[0];
   }
+}
+
+/** The Judge is the slowest step, so a round shows it only the likeliest candidates that passed the guards. */
+function shortlist(
+  { candidates, settings }: Job,
+  { decoding, ranking }: Models["manifest"],
+): Candidate[] {
+  const promise = ({ logProb, votes }: Candidate): number =>
+    logProb + ranking.votes * Math.log(votes);
+  return candidates
+    .filter(({ fault, verdict }) => !fault && !verdict)
+    .sort((a, b) => promise(b) - promise(a))
+    .slice(0, settings.count * decoding.judgedPerResult);
 }
 
 async function jobsOf(request: Request, models: Models): Promise<Job[]> {
@@ -83,19 +96,39 @@ export async function paraphraseBatch(
   requests: Request[],
   signal?: AbortSignal,
 ): Promise<ParaphraseResult[]> {
+  const { proposer, judge, manifest } = models;
   const inputs: Job[][] = [];
   for (const request of requests) inputs.push(await jobsOf(request, models));
-  for (let round = 0; round < ROUNDS; round++) {
-    const short = inputs
-      .flat()
-      .filter(({ declined, chosen, settings }) => !declined && chosen.length < settings.count)
-      .filter(({ settings }) => round === 0 || !settings.raw);
+  const jobs = inputs.flat().filter(({ declined }) => !declined);
+  const choose = (job: Job): void => {
+    const { candidates, passage, settings } = job;
+    // With a Judge, what it has not seen is never offered.
+    const decided = candidates.filter(({ fault, verdict }) => fault || verdict || !judge);
+    Object.assign(
+      job,
+      settings.raw
+        ? { chosen: candidates }
+        : select(decided, passage.text, settings, manifest.ranking),
+    );
+  };
+
+  for (let round = 0; round < manifest.decoding.rounds; round++) {
+    const short = jobs.filter(
+      ({ chosen, settings }) => chosen.length < settings.count && (round === 0 || !settings.raw),
+    );
     const asked = short.map(({ passage, settings }) => ({ source: passage, controls: settings }));
-    for (const [index, proposals] of (
-      await models.proposer.propose(asked, round, signal)
-    ).entries())
-      for (const proposal of proposals) addProposal(short[index], proposal);
-    await choose(models, short);
+    for (const [index, proposals] of (await proposer.propose(asked, round, signal)).entries())
+      for (const proposal of proposals) addProposal(short[index], proposal, judge);
+    if (judge) await judgeAll(judge, short, (job) => shortlist(job, manifest), signal);
+    short.forEach(choose);
   }
+  const explained = jobs.filter(({ settings }) => settings.explain);
+  if (judge)
+    await judgeAll(
+      judge,
+      explained,
+      ({ rejected }) => rejected.filter(({ verdict }) => !verdict),
+      signal,
+    );
   return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
 }

@@ -1,15 +1,13 @@
 // A Backend across a channel of messages: to a web worker, or to the server's child process.
 import { InputError, messageOf } from "../errors.js";
 import type { Manifest } from "../models/manifest.js";
-import type { Request } from "./options.js";
-import type { Backend } from "./paraphraser.js";
-import type { ParaphraseResult } from "./result.js";
+import type { Backend, ResultOf, Task } from "./backend.js";
 
-export type Call = { kind: "run"; id: number; requests: Request[] } | { kind: "abort"; id: number };
+export type Call = { kind: "run"; id: number; tasks: Task[] } | { kind: "abort"; id: number };
 
 /** Call 0 is the loading of the model. */
 export type Reply =
-  | { kind: "done"; id: number; value: Manifest | ParaphraseResult[] }
+  | { kind: "done"; id: number; value: Manifest | ResultOf<Task>[] }
   | { kind: "failed"; id: number; message: string; badInput: boolean };
 
 const LOADING = 0;
@@ -20,7 +18,7 @@ export function answerCalls(
   send: (reply: Reply) => void,
 ): (call: Call) => void {
   const running = new Map<number, AbortController>();
-  const answer = (id: number, work: Promise<Manifest | ParaphraseResult[]>): Promise<void> =>
+  const answer = (id: number, work: Promise<Manifest | ResultOf<Task>[]>): Promise<void> =>
     work.then(
       (value) => send({ kind: "done", id, value }),
       (error) =>
@@ -39,13 +37,13 @@ export function answerCalls(
     if (call.kind === "abort") return running.get(call.id)?.abort();
     const stop = new AbortController();
     running.set(call.id, stop);
-    const work = loading.then((backend) => backend.run(call.requests, stop.signal));
+    const work = loading.then((backend) => backend.run(call.tasks, stop.signal));
     answer(call.id, work).finally(() => running.delete(call.id));
   };
 }
 
 /** The caller's end. Its owner passes it each reply, and tells it if the worker dies. */
-export class Caller {
+export class RpcClient {
   readonly loaded: Promise<Manifest>;
   private readonly waiting = new Map<
     number,
@@ -58,15 +56,15 @@ export class Caller {
     this.loaded = this.replyTo(LOADING);
   }
 
-  async run(requests: Request[], signal?: AbortSignal): Promise<ParaphraseResult[]> {
+  async run<Kind extends Task>(tasks: Kind[], signal?: AbortSignal): Promise<ResultOf<Kind>[]> {
     if (this.death) throw this.death;
     const id = ++this.lastId;
     const abort = (): void => {
       this.waiting.get(id)?.reject(signal?.reason);
       this.send({ kind: "abort", id });
     };
-    const reply = this.replyTo<ParaphraseResult[]>(id);
-    this.send({ kind: "run", id, requests });
+    const reply = this.replyTo<ResultOf<Kind>[]>(id);
+    this.send({ kind: "run", id, tasks });
     signal?.addEventListener("abort", abort);
     return reply.finally(() => signal?.removeEventListener("abort", abort));
   }

@@ -1,9 +1,10 @@
+import { stemmer } from "stemmer";
 import type { Proposal } from "../generation/proposer.js";
 import type { Manifest } from "../models/manifest.js";
 import type { Notice } from "../scoring/guards.js";
 import type { Verdict } from "../scoring/judge.js";
-import { contentShift } from "../scoring/rules/wording.js";
-import { changeBetween, unsharedPairs } from "../text/change.js";
+import { changeBetween } from "../text/change.js";
+import { contentWords } from "../text/english.js";
 import { wordingOf } from "../text/words.js";
 import type { ParaphraseSettings } from "./options.js";
 
@@ -13,7 +14,6 @@ export interface Candidate extends Proposal {
   change: number;
   /** Why it is rejected: by a guard, a rule or the Judge. */
   fault?: Notice;
-  reverseLogProb?: number;
   verdict?: Verdict;
 }
 
@@ -22,39 +22,33 @@ export interface Selection {
   rejected: (Candidate & Notice)[];
 }
 
-type Weights = Manifest["ranking"];
-
 /** The `change` that each setting aims for. */
 const AIMS = { low: 0.15, medium: 0.5, high: 0.8 };
 const REPEAT = { reason: "repeat", message: "it repeats another candidate" };
 
-/** An unjudged candidate counts as meaning 1. */
-function scoreOf(candidate: Candidate, source: string, aim: number, weights: Weights): number {
-  const { text, logProb, reverseLogProb = 0, votes, verdict, change } = candidate;
-  return (
-    weights.logProb * logProb +
-    weights.reverseLogProb * reverseLogProb +
-    weights.votes * Math.log(votes) +
-    weights.lostWord * contentShift(source, text).lost +
-    weights.meaning * Math.log(verdict?.meaning ?? 1) +
-    weights.offAim * Math.abs(change - aim) +
-    weights.newPairs * Math.min(aim, unsharedPairs(text, source))
-  );
+/** Whether a rewording has a content word that its source lacks. */
+export function hasNewWord(source: string, target: string): boolean {
+  const known = new Set(contentWords(source).map(stemmer));
+  return contentWords(target).some((word) => !known.has(stemmer(word)));
 }
 
-/** Picks `count` of the candidates without a fault, for their scores and their variety. */
+/**
+ * Picks up to `count` of the candidates without a fault. The Judge's probability that one is good comes first, and
+ * the weights are small beside it.
+ */
 export function select(
   candidates: Candidate[],
   source: string,
   { count, change }: Pick<ParaphraseSettings, "count" | "change">,
-  weights: Weights,
+  weights: Manifest["ranking"],
 ): Selection {
+  const scoreOf = ({ text, verdict, logProb, change: own }: Candidate): number =>
+    (verdict?.meaning ?? 1) * (verdict?.fluency ?? 1) +
+    weights.logProb * logProb +
+    weights.newWord * Number(hasNewWord(source, text)) +
+    weights.offAim * Math.abs(own - AIMS[change]);
   const ranked = candidates
-    .map((candidate) => ({
-      candidate,
-      score: scoreOf(candidate, source, AIMS[change], weights),
-      nearest: 1,
-    }))
+    .map((candidate) => ({ candidate, score: scoreOf(candidate), nearest: 1 }))
     .sort((a, b) => b.score - a.score);
 
   const rejected: Selection["rejected"] = [];

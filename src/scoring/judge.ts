@@ -5,8 +5,10 @@ import { Values } from "../backend/values.js";
 import { PADDING_STEP } from "../generation/network.js";
 import type { TextGenerator } from "../generation/text-generator.js";
 import type { CrossEncoder } from "../models/judge/cross-encoder.js";
+import { rounded } from "../numbers.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import { joinPair, paddedLength, padSentences } from "../tokenizer/tokens.js";
+import type { Notice } from "./guards.js";
 
 export type TextPair = [source: string, target: string];
 
@@ -23,7 +25,27 @@ export interface Judge {
   readonly thresholds: { meaning: number; fluency: number };
   /** Whether it can read all of a text as one side of a pair. */
   fits(text: string): boolean;
-  score(pairs: TextPair[]): Promise<Verdict[]>;
+  score(pairs: TextPair[], signal?: AbortSignal): Promise<Verdict[]>;
+}
+
+/** Fluency is learned on pairs that keep their meaning, so it is only held against those. */
+export function faultsOf({ meaning, fluency }: Verdict, { thresholds }: Judge): Notice[] {
+  if (meaning < thresholds.meaning)
+    return [{ reason: "meaning", message: "it may not mean the same" }];
+  return (fluency ?? 1) < thresholds.fluency
+    ? [{ reason: "fluency", message: "it does not read well" }]
+    : [];
+}
+
+/** The scores of a text are the lowest of its sentences', rounded, or null where there are none. */
+export function lowestScores(verdicts: Verdict[]): Record<keyof Verdict, number | null> {
+  const lowest = (name: keyof Verdict): number | null => {
+    const scores = verdicts.flatMap((verdict) => verdict[name] ?? []);
+    return scores.length === 0
+      ? null
+      : rounded(scores.reduce((least, score) => Math.min(least, score)));
+  };
+  return { meaning: lowest("meaning"), fluency: lowest("fluency") };
 }
 
 interface JudgeSettings {
@@ -68,12 +90,13 @@ export class CrossEncoderJudge implements Judge {
     return this.tokenizer.encode(normaliseForJudge(text)).length <= this.settings.longestInput;
   }
 
-  score(pairs: TextPair[]): Promise<Verdict[]> {
+  score(pairs: TextPair[], signal?: AbortSignal): Promise<Verdict[]> {
     const encode = (text: string): number[] =>
       this.tokenizer.encode(normaliseForJudge(text)).slice(0, this.settings.longestInput);
     const joined = pairs.map(([source, target]) => joinPair(encode(source), encode(target)));
     const bucketOf = (pair: number[]): number => paddedLength(pair, PADDING_STEP);
     return inBuckets(joined, bucketOf, PAIRS_PER_BATCH, async (batch) => {
+      signal?.throwIfAborted();
       const { scores } = await this.values.run(this.graph, {
         pairs: padSentences(batch, PADDING_STEP),
       });

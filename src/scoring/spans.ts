@@ -19,9 +19,9 @@ export function altersSpans(source: string, spans: Span[], candidate: string): b
   return tags(candidate) !== tags(source);
 }
 
-/** Whether the candidate has a number, name, non-word or markup that the source lacks. */
-export function inventsSpans(source: string, candidate: string, english: boolean): boolean {
-  return findSpans(candidate, { english }).some(({ text, kind }) =>
+/** The numbers, names, rare words and markup of the candidate that the source lacks. */
+export function inventedSpans(source: string, candidate: string, english: boolean): Span[] {
+  return findSpans(candidate, { english }).filter(({ text, kind }) =>
     // A name may gain its capital, and two of the source's names may come to stand side by side.
     kind === "name"
       ? text

@@ -20,10 +20,17 @@ export function changeBetween(first: string, second: string): number {
   return distances[to.length] / Math.max(1, from.length, to.length);
 }
 
-/** The share of the first text's pairs of neighbouring words that the second lacks. */
-export function unsharedPairs(first: string, second: string): number {
-  const [own, others] = [first, second]
-    .map(plainWords)
-    .map((words) => words.slice(1).map((word, at) => `${words[at]} ${word}`));
-  return own.length === 0 ? 1 : own.filter((pair) => !others.includes(pair)).length / own.length;
+/** Past this many words, the edit distance of a whole text is too slow. */
+const EXACT_CHANGE_WORDS = 1000;
+
+/** `changeBetween` two texts, or for long ones the edits of their changed `parts` over the longer length. */
+export function changeOverParts(first: string, second: string, parts: [string, string][]): number {
+  const longer = (...texts: string[]): number =>
+    Math.max(...texts.map((text) => plainWords(text).length));
+  const words = longer(first, second);
+  if (words <= EXACT_CHANGE_WORDS) return changeBetween(first, second);
+  const edits = parts.map(([from, to]) =>
+    from === to ? 0 : changeBetween(from, to) * longer(from, to),
+  );
+  return Math.min(1, edits.reduce((sum, count) => sum + count, 0) / words);
 }

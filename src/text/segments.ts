@@ -4,8 +4,11 @@ import { findSpans, replaceSpans, type Span, type SpanOptions } from "./spans.js
 export interface Segment {
   start: number;
   end: number;
+  text: string;
   /** Its protected spans, placed within it. */
   spans: Span[];
+  /** Whether it is a later clause of its sentence, whose rewording takes no capital. */
+  midSentence: boolean;
 }
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
@@ -106,7 +109,13 @@ function sentencesOf(run: string, options: SpanOptions): [number, number][] {
   return found;
 }
 
-function clausesOf(sentence: string, spans: Span[]): [number, number][] {
+/** The clauses of a sentence, placed as it is. */
+export function clausesOf({
+  start: offset,
+  text: sentence,
+  spans,
+  midSentence,
+}: Segment): Segment[] {
   const plain = blotted(sentence, spans);
   const isClause = (words: string): boolean =>
     words.split(" ", LEAST_CLAUSE_WORDS).length === LEAST_CLAUSE_WORDS;
@@ -118,33 +127,35 @@ function clausesOf(sentence: string, spans: Span[]): [number, number][] {
     clauses.push([start, index]);
     start = index + joint.length;
   }
-  return [...clauses, [start, sentence.length]];
+  return [...clauses, [start, sentence.length]].map(([start, end]) => ({
+    start: offset + start,
+    end: offset + end,
+    text: sentence.slice(start, end),
+    spans: spans
+      .filter((span) => span.start >= start && span.end <= end)
+      .map((span) => ({ ...span, start: span.start - start, end: span.end - start })),
+    midSentence: start === 0 ? midSentence : !sentence.endsWith(": ", start),
+  }));
 }
 
-/** Sentences, or clauses where `isLong` says that a sentence is. Code, tables and list marks are in none. */
-export function segmentsOf(
-  text: string,
-  options: SpanOptions & { wrapped?: boolean },
-  isLong: (sentence: string, spans: Span[]) => boolean,
-): Segment[] {
+/** The sentences of a text. Code, tables and list marks are in none. */
+export function segmentsOf(text: string, options: SpanOptions & { wrapped?: boolean }): Segment[] {
   return proseRuns(text, options.wrapped ?? false).flatMap(([runStart, runEnd]) =>
-    sentencesOf(text.slice(runStart, runEnd), options).flatMap(([from, to]) => {
+    sentencesOf(text.slice(runStart, runEnd), options).map(([from, to]) => {
       // A quotation that stands alone is prose, and only its marks are layout.
       const quoted = Number(
         /^["“][^"“”]+[.!?]["”]$/.test(text.slice(runStart + from, runStart + to)) &&
           runEnd - runStart === text.trim().length,
       );
-      const offset = runStart + from + quoted;
-      const sentence = text.slice(offset, runStart + to - quoted);
-      const spans = findSpans(sentence, options);
-      const parts = isLong(sentence, spans) ? clausesOf(sentence, spans) : [[0, sentence.length]];
-      return parts.map(([start, end]) => ({
-        start: offset + start,
-        end: offset + end,
-        spans: spans
-          .filter((span) => span.start >= start && span.end <= end)
-          .map((span) => ({ ...span, start: span.start - start, end: span.end - start })),
-      }));
+      const [start, end] = [runStart + from + quoted, runStart + to - quoted];
+      const sentence = text.slice(start, end);
+      return {
+        start,
+        end,
+        text: sentence,
+        spans: findSpans(sentence, options),
+        midSentence: false,
+      };
     }),
   );
 }

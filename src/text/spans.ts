@@ -132,6 +132,15 @@ function names(text: string): Span[] {
   });
 }
 
+/** Whether a span is protected only because the dictionary lacks it. */
+export function isRareWord({ kind, text }: Span): boolean {
+  return (
+    kind === "name" &&
+    !/\p{Lu}/u.test(text) &&
+    !text.split(/[ -]/).some((word) => CALENDAR.test(word))
+  );
+}
+
 /** The protected spans of a text, in order and apart. Names that stand side by side are one span. */
 export function findSpans(text: string, { keep = [], english }: SpanOptions): Span[] {
   const found = [
@@ -160,10 +169,10 @@ export function findSpans(text: string, { keep = [], english }: SpanOptions): Sp
 }
 
 /** The text with each span replaced. */
-export function replaceSpans(
+export function replaceSpans<Range extends Pick<Span, "start" | "end">>(
   text: string,
-  spans: Span[],
-  replace: (span: Span, index: number) => string,
+  spans: Range[],
+  replace: (span: Range, index: number) => string,
 ): string {
   const pieces = spans.map(
     (span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + replace(span, index),

@@ -4,7 +4,7 @@ import { freshWeights, storedWeights } from "../backend/torch/runner.js";
 import { sentencesOf } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
 import { checkDistinct } from "../io/files.js";
-import { BUNDLED_MODEL, readModel } from "../io/folder.js";
+import { BUNDLED_JUDGE, BUNDLED_MODEL, readModel } from "../io/folder.js";
 import { openTorch } from "../io/libtorch/setup.js";
 import { MANIFEST_FILE, type StoredModel } from "../io/stored-model.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
@@ -35,7 +35,7 @@ export interface TrainOptions extends LoopHooks {
   out: string;
   /** Changes to the recipe, such as `{ "training.epochs": 3 }`. */
   set?: Record<string, unknown>;
-  /** A model folder to fine-tune, or `bundled`. */
+  /** A model folder to fine-tune, `bundled` or `bundled-judge`. */
   from?: string;
   resume?: boolean;
   overwrite?: boolean;
@@ -54,7 +54,7 @@ export interface TrainResult {
 
 async function startingModel({ from, out }: TrainOptions): Promise<StoredModel | undefined> {
   if (from === undefined) return undefined;
-  const folder = from === "bundled" ? BUNDLED_MODEL : from;
+  const folder = { bundled: BUNDLED_MODEL, "bundled-judge": BUNDLED_JUDGE }[from] ?? from;
   checkDistinct([join(folder, MANIFEST_FILE)], [join(out, MANIFEST_FILE)]);
   return readModel(folder);
 }

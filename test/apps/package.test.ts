@@ -105,7 +105,7 @@ test.skipIf(lacksBrowser)(
     tool("vite", "build");
     const { url, asked } = await host(path("dist"));
     const page = await newPage();
-    for (const downloads of [2, 0]) {
+    for (const downloads of [3, 0]) {
       await page.goto(url);
       expect(await page.locator("p").textContent()).toBe("3");
       expect(asked.splice(0).filter((file) => /\.(safetensors|wasm)$/.test(file))).toHaveLength(

@@ -12,8 +12,8 @@ describe("the server", async () => {
   const server = await startServer(["--queue", "40"], { OTHERWORDS_TOKEN: "sesame" });
   afterAll(() => server.stop());
 
-  const post = (body, { token = "sesame", signal } = {}) =>
-    fetch(`${server.url}/v1/paraphrase`, {
+  const post = (body, { token = "sesame", signal, route = "paraphrase" } = {}) =>
+    fetch(`${server.url}/v1/${route}`, {
       method: "POST",
       headers: { authorization: `Bearer ${token}` },
       body: typeof body === "string" ? body : JSON.stringify(body),
@@ -35,7 +35,16 @@ describe("the server", async () => {
     expect(answers).toEqual(printed.map((lines) => ({ results: parseLines(lines) })));
   });
 
+  test("compares pairs as the command does", async () => {
+    const [source, target] = [TEXTS[2], "The shop opens early on Friday."];
+    const printed = otherwords(["compare", "--json", source, target]).stdout;
+    const response = await post({ pairs: [{ source, target }] }, { route: "compare" });
+    expect(await response.json()).toEqual({ results: parseLines(printed) });
+  });
+
   test.each([
+    [{ pairs: [{ source: "Hi." }] }, { route: "compare" }, 400, "bad-request"],
+    [{ pairs: [] }, { route: "compare", token: "guess" }, 401, "unauthorised"],
     ["{", {}, 400, "bad-request"],
     [{ texts: ["Hi."], cuont: 2 }, {}, 400, "bad-request"],
     [{ texts: ["Hi."], count: 1000 }, {}, 400, "bad-request"],
@@ -87,7 +96,12 @@ test("the queue batches clients together, and never runs the texts of one that h
   const queue = new Queue({ run }, 100);
   const [stay, leave] = [new AbortController(), new AbortController()];
   const submit = (texts, { signal }) =>
-    queue.submit(texts, paraphraseSettings.parse({}), signal).catch(() => "left");
+    queue
+      .submit(
+        texts.map((text) => ({ text, settings: paraphraseSettings.parse({}) })),
+        signal,
+      )
+      .catch(() => "left");
   const answers = [
     submit(["a"], stay),
     submit(["b", "c"], stay),

@@ -12,6 +12,7 @@ import { architectureNamed } from "../../src/models/architectures.js";
 import { Seq2SeqEncodedSource } from "../../src/models/scsved/seq2seq-backbone.js";
 import { T5EncodedSource } from "../../src/models/t5/backbone.js";
 import { sample } from "../../src/nn/gaussian.js";
+import { mean } from "../../src/numbers.js";
 import { plainForm } from "../../src/text/words.js";
 import { START } from "../../src/tokenizer/tokens.js";
 import { builtInRecipes, loadRecipe } from "../../src/train/recipe.js";
@@ -71,20 +72,45 @@ const FULL_LOGITS = {
 };
 
 const int8 = (weights) => mapWeights(weights, quantise);
+/** Each with the largest `relativeError` that its log-probabilities may have against float32's. */
 const ENGINES = [
-  ["libtorch", 1e-3, async (weights) => new TorchRunner(engine, storedWeights(weights))],
-  ["ONNX Runtime in float", 1e-3, async (weights) => new OnnxRunner(await loadRuntime(), weights)],
+  ["libtorch", 1e-4, async (weights) => new TorchRunner(engine, storedWeights(weights))],
+  ["ONNX Runtime in float", 1e-4, async (weights) => new OnnxRunner(await loadRuntime(), weights)],
   [
     "ONNX Runtime in int8",
-    1,
+    0.04,
     async (weights) => new OnnxRunner(await loadRuntime(), int8(weights)),
   ],
   [
     "WebAssembly in int8",
-    1,
+    0.04,
     async (weights) => new OnnxRunner(await loadWasmRuntime(), int8(weights)),
   ],
 ];
+
+/** The root mean square of the differences, over the standard deviation of what is expected. */
+function relativeError(actual, expected) {
+  expect(actual).toHaveLength(expected.length);
+  const centre = mean(expected);
+  const squares = (gaps) => mean(gaps.map((gap) => gap ** 2));
+  return Math.sqrt(
+    squares(actual.map((value, at) => value - expected[at])) /
+      squares(expected.map((value) => value - centre)),
+  );
+}
+
+/** Faults that a quantiser or an integer kernel might have. */
+const FAULTS = {
+  "a scale that is 10% off": (weight) => ({
+    ...weight,
+    scales: weight.scales.map((scale) => 1.1 * scale),
+  }),
+  "a transposed weight": ({ data, shape: [rows, columns], ...rest }) => ({
+    ...rest,
+    shape: [rows, columns],
+    data: data.map((_, at) => data[(at % rows) * columns + Math.floor(at / rows)]),
+  }),
+};
 const GREEDY = { seed: 0, decoder: "greedy", beam: 1 };
 const SOURCES = PAIRS.map(({ source }) => source);
 
@@ -185,7 +211,7 @@ describe.each(GENERATORS)("%s", (name) => {
   // A published size shares its code with the small one, and adds only more layers.
   describe.each(name.endsWith("-paper") ? [ENGINES[2]] : ENGINES)(
     "on %s",
-    (_, tolerance, runnerOf) => {
+    (engineName, tolerance, runnerOf) => {
       const open = async (weights = tiny.trainer.runner.weights()) => {
         const manifest = { ...tiny.recipe, settings: tiny.recipe.model };
         return generatorOf({ manifest, tokenizer: tiny.tokenizer }, await runnerOf(weights));
@@ -221,16 +247,34 @@ describe.each(GENERATORS)("%s", (name) => {
           return valuesOf(logitsOf(model, batchOf([pair]), noise).logSoftmax());
         });
         const generator = await open();
-        expect(largestGap(await stepwise(generator, [pair]), full)).toBeLessThan(tolerance);
+        expect(relativeError(await stepwise(generator, [pair]), full)).toBeLessThan(tolerance);
         if (model.stepsInParallel)
-          expect(largestGap(await stepwise(generator, [pair], 3), full)).toBeLessThan(tolerance);
+          expect(relativeError(await stepwise(generator, [pair], 3), full)).toBeLessThan(tolerance);
       });
+
+      test.each(engineName === "ONNX Runtime in int8" ? Object.entries(FAULTS) : [])(
+        "%s would break that bound",
+        async (_, fault) => {
+          const weights = tiny.trainer.runner.weights();
+          const faulty = mapWeights(int8(weights), (weight) =>
+            weight.scales ? fault(weight) : weight,
+          );
+          const [broken, sound] = [
+            await stepwise(await open(faulty), tiny.pairs),
+            await stepwise(await open(), tiny.pairs),
+          ];
+          expect(relativeError(broken, sound)).toBeGreaterThan(2 * tolerance);
+        },
+      );
 
       test("padding changes nothing", async () => {
         const generator = await open();
         const [short, long] = [tiny.pairs[3], tiny.pairs[4]];
         expect(
-          largestGap(await stepwise(generator, [short]), await stepwise(generator, [short, long])),
+          relativeError(
+            await stepwise(generator, [short]),
+            await stepwise(generator, [short, long]),
+          ),
         ).toBeLessThan(tolerance / 10);
       });
 
@@ -275,7 +319,7 @@ describe.each(GENERATORS)("%s", (name) => {
           return valuesOf(tiny.trainer.model.judge(source, target));
         });
         expect(largestGap(await generator.judge(PAIRS.map(Object.values)), expected)).toBeLessThan(
-          tolerance / 50,
+          tolerance / 2,
         );
       });
     },

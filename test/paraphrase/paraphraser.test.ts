@@ -1,7 +1,6 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { MaskedPrompt } from "../../src/generation/masked-prompt.js";
 import { InputError, Paraphraser } from "../../src/index.js";
-import { Passage } from "../../src/paraphrase/passage.js";
-import { select } from "../../src/paraphrase/select.js";
 import { inBatches } from "../../src/paraphrase/stream-batches.js";
 import { changeBetween } from "../../src/text/change.js";
 import { plainForm } from "../../src/text/words.js";
@@ -143,78 +142,27 @@ test("a document keeps its layout, and says what it left", async () => {
   expect(warnings.map(({ reason }) => reason)).toEqual(["language"]);
 });
 
-test("a passage keeps its closing colon, and a later clause gains no capital", () => {
-  const model = { manifest: paraphraser.manifest };
-  const input = "Do this - Anika knows the code:";
-  const clause = {
-    start: 10,
-    end: input.length,
-    spans: [{ start: 0, end: 5, text: "Anika", kind: "name" }],
-  };
-  const written = `The code is known to ${model.manifest.sentinels[0]}.`;
-  expect(new Passage({ text: input }, clause, model).finish(written)).toBe(
+test("a clause keeps its closing colon, and a later one gains no capital", () => {
+  const { manifest } = paraphraser;
+  const spans = [{ start: 0, end: 5, text: "Anika", kind: "name" }];
+  const prompt = new MaskedPrompt(
+    { text: "Anika knows the code:", spans, midSentence: true },
+    manifest,
+  );
+  expect(prompt.restore(`The code is known to ${manifest.sentinels[0]}.`)).toBe(
     "the code is known to Anika:",
   );
 });
 
-describe("selection", () => {
-  const source = "Close the door now.";
-  const standard = { source, spans: [], english: true, meaningThreshold: 0.5 };
-  const pick = (candidates, count, change = "medium") =>
-    select(
-      candidates.map(([text, more]) => ({
-        text,
-        fluency: -1,
-        finished: true,
-        meaning: 0.9,
-        change: changeBetween(source, text),
-        ...more,
-      })),
-      standard,
-      { count, change },
-    );
-
-  test("ranks what passes, and gives each of the rest its reason", () => {
-    const { chosen, rejected } = pick(
-      [
-        ["close the DOOR now"],
-        ["Shut the door now."],
-        ["Shut the door now!", { fluency: -2 }],
-        ["Shut the door now."],
-        ["Now close the door.", { fluency: -0.2 }],
-        ["Do close the door now."],
-        ["Close the door and", { finished: false }],
-        ["Close the the door now."],
-        ["Open the door now."],
-        ["Paint the door now.", { meaning: 0.1 }],
-        ["..."],
-      ],
-      3,
-    );
-    expect(chosen.map(({ text }) => text)).toEqual(["Now close the door.", "Shut the door now."]);
-    expect(
-      rejected
-        .map(({ reason }) => reason)
-        .sort()
-        .join(" "),
-    ).toBe("copy direction garbled meaning no-words padded repeat unfinished");
-  });
-
-  test("aims for the amount of change that is asked for", () => {
-    const candidates = [["Shut the door now."], ["The door must be shut now."]];
-    expect(["low", "high"].map((change) => pick(candidates, 1, change).chosen[0].text)).toEqual(
-      candidates.flat(),
-    );
-  });
-});
-
-test("a shortfall counts its causes", async () => {
-  const { paraphrases, shortfall } = await paraphraser.paraphrase("Go home.", { count: 40 });
-  expect(shortfall).toMatchObject({
-    reason: "too-few-variants",
-    message: expect.stringContaining(`Found ${paraphrases.length} of 40`),
-  });
-  expect(shortfall.message).toMatch(/rejected: [a-z-]+ \d+/);
+test("a long sentence is reworded one clause at a time", async () => {
+  const clauses = [
+    "I would like to buy a new phone before the end of the month",
+    "I do not have enough money in my account at the moment.",
+  ];
+  const { paraphrases } = await paraphraser.paraphrase(clauses.join(", but "));
+  expect(paraphrases).not.toEqual([]);
+  for (const { text } of paraphrases)
+    expect(clauses.filter((clause) => text.includes(clause))).toHaveLength(1);
 });
 
 describe("batching a stream", () => {

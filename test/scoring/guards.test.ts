@@ -1,15 +1,12 @@
 import { expect, test } from "vitest";
-import { faultOf } from "../../src/scoring/guards.js";
+import { FIDELITY_GUARDS, noticesOf, PROPOSAL_GUARDS } from "../../src/scoring/guards.js";
+import { RULES } from "../../src/scoring/rules/index.js";
 import { findSpans } from "../../src/text/spans.js";
 
-function reasonFor(source, text, judged = true) {
-  const constraints = {
-    source,
-    spans: findSpans(source, { english: true }),
-    english: true,
-    judged,
-  };
-  return faultOf({ text, finished: true }, constraints)?.reason;
+function reasonFor(source, text) {
+  const constraints = { source, spans: findSpans(source, { english: true }), english: true };
+  return noticesOf([...PROPOSAL_GUARDS, ...FIDELITY_GUARDS, ...RULES], text, constraints)[0]
+    ?.reason;
 }
 
 test.each([
@@ -66,9 +63,4 @@ test.each([
   ["send the file to mark", "Send Mark the file"],
 ])("%j may become %j", (source, candidate) => {
   expect(reasonFor(source, candidate)).toBeUndefined();
-});
-
-test("without a discriminator, few content words may change", () => {
-  expect(reasonFor("Where is my parcel?", "Where is my dog?", false)).toBe("content");
-  expect(reasonFor("Where is my parcel?", "Can you find my parcel?", false)).toBeUndefined();
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/backend/random.js";
 import { isForeign } from "../../src/text/language.js";
-import { segmentsOf } from "../../src/text/segments.js";
+import { clausesOf, segmentsOf } from "../../src/text/segments.js";
 import { MaskedText } from "../../src/text/sentinels.js";
 import { findSpans, occurrences } from "../../src/text/spans.js";
 import { maskGroup } from "../../src/train/sentinel-masking.js";
@@ -88,7 +88,7 @@ test("training masks only what every sentence of a group has once", () => {
 });
 
 const segments = (text, long = false) =>
-  segmentsOf(text, ENGLISH, () => long).map(({ start, end }) => text.slice(start, end));
+  segmentsOf(text, ENGLISH).flatMap((one) => (long ? clausesOf(one) : one)).map(({ start, end }) => text.slice(start, end));
 
 test("a document is split into its sentences, around its layout", () => {
   const wrapped = "This is a long line which was wrapped by an\r\neditor.";
@@ -131,7 +131,7 @@ test("the segments of any text are in order and apart", () => {
   const property = fc.property(fc.string({ unit, maxLength: 60, size: "max" }), (text) => {
     const bounds = [
       0,
-      ...segmentsOf(text, ENGLISH, () => true).flatMap(({ start, end }) => [start, end]),
+      ...segmentsOf(text, ENGLISH).flatMap(clausesOf).flatMap(({ start, end }) => [start, end]),
       text.length,
     ];
     expect(bounds).toEqual(bounds.toSorted((a, b) => a - b));

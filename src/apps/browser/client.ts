@@ -1,6 +1,6 @@
 // `otherwords/worker`.
 import { BaseParaphraser } from "../../paraphrase/paraphraser.js";
-import { Caller, type Reply } from "../../paraphrase/remote.js";
+import { type Reply, RpcClient } from "../../paraphrase/remote.js";
 import { type BrowserLoadOptions, type LoadProgress, sourcesOf } from "./sources.js";
 
 export * from "../../paraphrase/public.js";
@@ -21,18 +21,18 @@ export class WorkerParaphraser extends BaseParaphraser {
     const worker = options.worker
       ? new Worker(options.worker, { type: "module" })
       : new Worker(new URL("../../web/worker.js", import.meta.url), { type: "module" });
-    const caller = new Caller((call) => worker.postMessage(call));
+    const client = new RpcClient((call) => worker.postMessage(call));
     worker.onmessage = ({
       data,
     }: MessageEvent<Reply | { kind: "progress"; progress: LoadProgress }>): void =>
-      data.kind === "progress" ? options.onProgress?.(data.progress) : caller.receive(data);
+      data.kind === "progress" ? options.onProgress?.(data.progress) : client.receive(data);
     worker.onerror = ({ message }): void =>
-      caller.die(new Error(`The worker failed: ${message ?? "its script did not load"}.`));
-    worker.postMessage(sourcesOf(model, options.wasm));
+      client.die(new Error(`The worker failed: ${message ?? "its script did not load"}.`));
+    worker.postMessage(sourcesOf(model, options));
     try {
       return new WorkerParaphraser({
-        manifest: await caller.loaded,
-        run: (requests, signal) => caller.run(requests, signal),
+        manifest: await client.loaded,
+        run: (tasks, signal) => client.run(tasks, signal),
         dispose: async () => worker.terminate(),
       });
     } catch (error) {

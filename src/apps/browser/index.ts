@@ -9,10 +9,7 @@ export type { BrowserLoadOptions as LoadOptions, LoadProgress } from "./sources.
 /** Generates on the calling thread, which it blocks. A page should use `WorkerParaphraser`. */
 export class Paraphraser extends BaseParaphraser {
   /** `model` is the URL of a model folder. By default it is the bundled model, which a bundler copies into the site. */
-  static async load(
-    model?: string | URL,
-    { wasm, onProgress }: BrowserLoadOptions = {},
-  ): Promise<Paraphraser> {
-    return new Paraphraser(await openInBrowser(sourcesOf(model, wasm), onProgress));
+  static async load(model?: string | URL, options: BrowserLoadOptions = {}): Promise<Paraphraser> {
+    return new Paraphraser(await openInBrowser(sourcesOf(model, options), options.onProgress));
   }
 }

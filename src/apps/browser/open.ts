@@ -1,41 +1,51 @@
 import CRC32 from "crc-32";
 import * as ort from "onnxruntime-web/wasm";
-import { backendOf, openOnOnnx } from "../../io/open.js";
-import { MANIFEST_FILE, parseModel, TOKENIZER_FILE, WEIGHTS_FILE } from "../../io/stored-model.js";
+import { backendOf, onnxRunner, openJudge, openModel, usesBundledJudge } from "../../io/open.js";
+import { MANIFEST_FILE, parseModel, type StoredModel } from "../../io/stored-model.js";
+import type { Backend } from "../../paraphrase/backend.js";
 import { WARM_UP } from "../../paraphrase/options.js";
-import type { Backend } from "../../paraphrase/paraphraser.js";
 import { Downloads } from "./downloads.js";
-import type { LoadProgress, Sources } from "./sources.js";
+import type { FolderUrls, LoadProgress, Sources } from "./sources.js";
 
-/** Fetches all that a model needs, and builds its graphs, so that nothing is fetched or waited for later. */
+/** The manifest differs from model to model, so its checksum is the version of the other files in the cache. */
+async function fetchModel(downloads: Downloads, urls: FolderUrls): Promise<StoredModel> {
+  const manifest = await downloads.get(urls[MANIFEST_FILE]);
+  const version = String(CRC32.buf(manifest));
+  const files = new Map<string, Uint8Array>();
+  for (const [name, url] of Object.entries(urls))
+    files.set(name, name === MANIFEST_FILE ? manifest : await downloads.get(url, version));
+  const place = urls[MANIFEST_FILE].replace(/[^/]*$/, "");
+  return parseModel(place, async (path) => files.get(path.slice(place.length)) as Uint8Array).catch(
+    async (error) => {
+      await downloads.forget(Object.values(urls));
+      throw error;
+    },
+  );
+}
+
+/** Fetches all that the models need, and builds their graphs, so that nothing is fetched or waited for later. */
 export async function openInBrowser(
   sources: Sources,
   onProgress?: (progress: LoadProgress) => void,
 ): Promise<Backend> {
   const downloads = new Downloads(onProgress);
-  // The manifest differs from model to model, so it tells whether the other files in the cache are still the right ones.
-  const manifest = await downloads.get(sources[MANIFEST_FILE]);
-  const version = String(CRC32.buf(manifest));
-  const [tokenizer, weights, wasm] = await Promise.all([
-    downloads.get(sources[TOKENIZER_FILE], version),
-    downloads.get(sources[WEIGHTS_FILE], version),
+  const [model, wasm] = await Promise.all([
+    fetchModel(downloads, sources.model),
     downloads.get(sources.wasm, ort.env.versions.web),
   ]);
-  const files: Record<string, Uint8Array> = {
-    [MANIFEST_FILE]: manifest,
-    [TOKENIZER_FILE]: tokenizer,
-    [WEIGHTS_FILE]: weights,
-  };
+  const wanted =
+    sources.judge ?? (usesBundledJudge(model.manifest) ? sources.bundledJudge : undefined);
+  const judge = wanted && (await fetchModel(downloads, wanted));
   // More threads would need the page to be isolated by headers that most static hosts cannot set.
   Object.assign(ort.env.wasm, { wasmBinary: wasm, numThreads: 1 });
+  const runtime = { kind: "wasm", api: ort } as const;
   try {
-    const place = sources[WEIGHTS_FILE].replace(/[^/]*$/, "");
-    const stored = await parseModel(place, async (path) => files[path.slice(place.length)]);
-    const backend = backendOf(openOnOnnx(stored, { kind: "wasm", api: ort }));
+    const opened = judge && openJudge(judge, onnxRunner(judge, runtime));
+    const backend = backendOf(openModel(model, onnxRunner(model, runtime)), opened);
     await backend.run([WARM_UP]);
     return backend;
   } catch (error) {
-    await downloads.forget(Object.values(sources));
+    await downloads.forget([sources.wasm, ...[sources.model, wanted ?? {}].flatMap(Object.values)]);
     throw error;
   }
 }

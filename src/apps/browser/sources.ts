@@ -6,36 +6,57 @@ export interface LoadProgress {
 }
 
 export interface BrowserLoadOptions {
+  /** The URL of a Judge's folder. By default an English model gets the bundled one. */
+  judge?: string | URL;
   /** The URL of ONNX Runtime's WebAssembly. By default it is the package's, which a bundler copies into the site. */
   wasm?: string | URL;
   onProgress?: (progress: LoadProgress) => void;
 }
 
-/** The absolute URL of each file that is loaded. */
-export type Sources = Record<
-  "manifest.json" | "tokenizer.json" | "weights.safetensors" | "wasm",
-  string
->;
+const FILES = ["manifest.json", "tokenizer.json", "weights.safetensors"] as const;
+
+/** The absolute URL of each file of a model folder. */
+export type FolderUrls = Record<(typeof FILES)[number], string>;
+
+export interface Sources {
+  model: FolderUrls;
+  judge?: FolderUrls;
+  bundledJudge: FolderUrls;
+  wasm: string;
+}
+
+const absolute = (url: string | URL): string => String(new URL(url, globalThis.location?.href));
+
+function named(urls: (string | URL)[]): FolderUrls {
+  return Object.fromEntries(
+    FILES.map((file, index) => [file, absolute(urls[index])]),
+  ) as FolderUrls;
+}
+
+function inFolder(folder: string | URL | undefined): FolderUrls | undefined {
+  if (folder === undefined) return undefined;
+  return named(FILES.map((file) => `${String(folder).replace(/\/$/, "")}/${file}`));
+}
 
 /** Bundlers find assets by the very form `new URL("literal", import.meta.url)`, so each is spelled out. */
 export function sourcesOf(
   model: string | URL | undefined,
-  wasm: string | URL | undefined,
+  { judge, wasm }: BrowserLoadOptions,
 ): Sources {
-  const given = (url: string | URL): URL => new URL(url, globalThis.location?.href);
-  const inModel = (file: string): URL | undefined =>
-    model === undefined ? undefined : given(`${String(model).replace(/\/$/, "")}/${file}`);
+  const bundledModel = named([
+    new URL("../../../model/manifest.json", import.meta.url),
+    new URL("../../../model/tokenizer.json", import.meta.url),
+    new URL("../../../model/weights.safetensors", import.meta.url),
+  ]);
+  const bundledJudge = named([
+    new URL("../../../judge/manifest.json", import.meta.url),
+    new URL("../../../judge/tokenizer.json", import.meta.url),
+    new URL("../../../judge/weights.safetensors", import.meta.url),
+  ]);
   return {
-    "manifest.json": String(
-      inModel("manifest.json") ?? new URL("../../../model/manifest.json", import.meta.url),
-    ),
-    "tokenizer.json": String(
-      inModel("tokenizer.json") ?? new URL("../../../model/tokenizer.json", import.meta.url),
-    ),
-    "weights.safetensors": String(
-      inModel("weights.safetensors") ??
-        new URL("../../../model/weights.safetensors", import.meta.url),
-    ),
-    wasm: String(wasm ? given(wasm) : new URL("../../web/runtime.wasm", import.meta.url)),
+    model: inFolder(model) ?? bundledModel,
+    judge: inFolder(judge),
+    bundledJudge,
+    wasm: absolute(wasm ?? new URL("../../web/runtime.wasm", import.meta.url)),
   };
 }

@@ -30,8 +30,20 @@ function described({ rows, additions, shortfalls }: Summary, written: string): s
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
-  const { out, review, apply, shard, resume, column, label, model, device, json, ...options } =
-    flags;
+  const {
+    out,
+    review,
+    apply,
+    shard,
+    resume,
+    column,
+    label,
+    model,
+    judge,
+    device,
+    json,
+    ...options
+  } = flags;
   const target = review ?? out;
   if (target === undefined)
     throw new InputError("Name the file to write with --out, or a sheet with --review.");
@@ -55,7 +67,7 @@ async function run(file: string, flags: Flags): Promise<void> {
             settings,
             onProgress,
           },
-          openBackend: () => openBackend(model, { device, notify }),
+          openBackend: () => openBackend(model, { judge, device, notify }),
           onResult(line, { rejected = [], warnings, shortfall }) {
             if (!settings.explain) return;
             for (const { text, message } of rejected)

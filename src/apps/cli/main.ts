@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../errors.js";
 import { VERSION } from "../../io/version.js";
 import { augmentCommand } from "./augment.js";
+import { compareCommand } from "./compare.js";
 import { regroupCommand, splitCommand } from "./corpora.js";
 import { evaluateCommand } from "./evaluate.js";
 import { exportCommand, infoCommand } from "./models.js";
@@ -26,6 +27,7 @@ const program = new Command("otherwords")
   .addCommand(paraphraseCommand().exitOverride(), { isDefault: true });
 // Each command imports its heavy parts when it runs, so that paraphrasing starts fast.
 for (const command of [
+  compareCommand,
   augmentCommand,
   serveCommand,
   playgroundCommand,

@@ -2,8 +2,9 @@ import { Command } from "commander";
 import { loadRuntime } from "../../backend/onnx/node-runtime.js";
 import { type ExportOptions, exportModel } from "../../io/export.js";
 import { BUNDLED_MODEL, readModel } from "../../io/folder.js";
-import { openOnOnnx } from "../../io/open.js";
+import { onnxRunner } from "../../io/open.js";
 import { cachePath } from "../../io/paths.js";
+import { buildModel } from "../../io/stored-model.js";
 import { columns, notify, print } from "./terminal.js";
 
 async function info({
@@ -15,8 +16,8 @@ async function info({
 }): Promise<void> {
   const stored = await readModel(model);
   const runtime = await loadRuntime(notify);
-  // Opening it shows that the weights fit the settings.
-  await openOnOnnx(stored, runtime).dispose();
+  // Building it shows that the weights fit the settings.
+  buildModel(stored, onnxRunner(stored, runtime));
   const { manifest } = stored;
   const parameters = [...stored.weights.values()].reduce(
     (count, { data }) => count + data.length,

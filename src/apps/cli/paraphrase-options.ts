@@ -3,10 +3,20 @@ import { LARGEST_COUNT, type ParaphraseOptions } from "../../paraphrase/options.
 import { withSearchOptions } from "./search-options.js";
 import { repeated, wholeNumber } from "./terminal.js";
 
-export interface ParaphraseFlags extends Omit<ParaphraseOptions, "signal"> {
+export interface ModelFlags {
   model?: string;
+  judge?: string;
   device: "cpu" | "cuda";
+}
+
+export interface ParaphraseFlags extends ModelFlags, Omit<ParaphraseOptions, "signal"> {
   json?: boolean;
+}
+
+export function withModelOptions(command: Command): Command {
+  return command
+    .option("--model <dir>", "a model folder (default: the bundled model)")
+    .option("--judge <dir>", "a Judge's folder (default: the bundled Judge, for English)");
 }
 
 /** The options of every command that paraphrases. */
@@ -16,9 +26,8 @@ export function withParaphraseOptions(command: Command): Command {
     "medium",
     "high",
   ]);
-  command
+  withModelOptions(command)
     .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
-    .option("--model <dir>", "a model folder (default: the bundled model)")
     .option("--keep <phrase>", "a phrase that must not change; repeatable", repeated)
     .addOption(change.default("medium"));
   return withSearchOptions(command)

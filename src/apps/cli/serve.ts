@@ -3,9 +3,10 @@ import { Command } from "commander";
 import { InputError } from "../../errors.js";
 import { BUNDLED_MODEL } from "../../io/folder.js";
 import type { ServeOptions } from "../server/serve.js";
+import { type ModelFlags, withModelOptions } from "./paraphrase-options.js";
 import { deviceOption, notify, wholeNumber } from "./terminal.js";
 
-type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue" | "device"> & { model?: string };
+type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue"> & ModelFlags;
 
 async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<void> {
   const token = process.env.OTHERWORDS_TOKEN?.trim();
@@ -26,36 +27,29 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
 }
 
 export function serveCommand(): Command {
-  return new Command("serve")
+  return withModelOptions(new Command("serve"))
     .description(
-      "answer POST /v1/paraphrase, and offer the playground; OTHERWORDS_TOKEN sets a bearer token",
+      "answer /v1/paraphrase and /v1/compare, and offer the playground; OTHERWORDS_TOKEN sets a bearer token",
     )
     .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 8080)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .option("--model <dir>", "a model folder (default: the bundled model)")
     .option("--queue <n>", "the most texts that may wait", wholeNumber(1), 1024)
     .addOption(deviceOption())
     .action(run);
 }
 
 export function playgroundCommand(): Command {
-  return new Command("playground")
-    .description("write the playground page, with its model, for a static host")
+  return withModelOptions(new Command("playground"))
+    .description("write the playground page, with its models, for a static host")
     .requiredOption("--out <dir>", "the folder to write")
-    .option("--model <dir>", "a model folder (default: the bundled model)")
     .option("--overwrite", "replace the page in --out")
     .action(
       async ({
         model = BUNDLED_MODEL,
-        out,
-        overwrite = false,
-      }: {
-        model?: string;
-        out: string;
-        overwrite?: boolean;
-      }) => {
-        await (await import("../server/playground.js")).writePlayground(model, out, overwrite);
-        notify(`Wrote ${out}.`);
+        ...flags
+      }: ModelFlags & { out: string; overwrite?: boolean }) => {
+        await (await import("../server/playground.js")).writePlayground({ model, ...flags });
+        notify(`Wrote ${flags.out}.`);
       },
     );
 }

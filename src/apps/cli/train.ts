@@ -77,7 +77,7 @@ export function trainCommand(): Command {
     .requiredOption("--valid <file>", "pairs or groups by which the best model is chosen")
     .requiredOption("--out <dir>", "the folder for the model, its checkpoint, log and report")
     .option("--set <key=value...>", "change a setting of the recipe, such as training.epochs=3")
-    .option("--from <dir>", 'fine-tune this model folder, or "bundled"')
+    .option("--from <dir>", 'fine-tune this model folder, "bundled" or "bundled-judge"')
     .option("--resume", "go on from the checkpoint in --out")
     .option("--overwrite", "replace the model in --out")
     .addOption(deviceOption())

@@ -6,12 +6,11 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { InputError, messageOf, type Notify, parseStrictly } from "../../errors.js";
 import { BUNDLED_MODEL } from "../../io/folder.js";
-import { LARGEST_BODY_BYTES, openApiDocument, requestBody } from "./openapi.js";
-import { playgroundFiles } from "./playground.js";
+import { compareBody, LARGEST_BODY_BYTES, openApiDocument, requestBody } from "./openapi.js";
+import { type Folders, playgroundFiles } from "./playground.js";
 import { type Queue, QueueFull } from "./queue.js";
 
-export interface AppOptions {
-  model: string;
+export interface AppOptions extends Folders {
   token?: string;
   notify: Notify;
 }
@@ -48,11 +47,15 @@ async function bodyOf({ req }: Context): Promise<unknown> {
   }
 }
 
-export function createApp(queue: Queue, { model, token, notify }: AppOptions): Hono {
+export async function createApp(
+  queue: Queue,
+  { model, judge, token, notify }: AppOptions,
+): Promise<Hono> {
   const app = new Hono().use(secureHeaders({ strictTransportSecurity: false }));
   if (token) app.use("/v1/*", bearer(token));
   // The page downloads the model, and a user's own is as private as its answers.
   if (token && model !== BUNDLED_MODEL) app.use("/model/*", bearer(token));
+  if (token && judge !== undefined) app.use("/judge/*", bearer(token));
 
   const limit = bodyLimit({
     maxSize: LARGEST_BODY_BYTES,
@@ -73,16 +76,22 @@ export function createApp(queue: Queue, { model, token, notify }: AppOptions): H
       await bodyOf(context),
       "Wrong request",
     );
-    return context.json({ results: await queue.submit(texts, settings, context.req.raw.signal) });
+    const tasks = texts.map((text) => ({ text, settings }));
+    return context.json({ results: await queue.submit(tasks, context.req.raw.signal) });
   });
-  app.all("/v1/paraphrase", (context) => {
+  app.post("/v1/compare", limit, async (context) => {
+    const { pairs, keep } = parseStrictly(compareBody, await bodyOf(context), "Wrong request");
+    const tasks = pairs.map((pair) => ({ ...pair, keep }));
+    return context.json({ results: await queue.submit(tasks, context.req.raw.signal) });
+  });
+  app.all("/v1/:route{paraphrase|compare}", (context) => {
     context.header("Allow", "POST");
     return failure(context, 405, "wrong-method", "Use POST.");
   });
   app.get("/health", (context) => context.json({ status: "ok", queued: queue.size }));
   const openApi = openApiDocument(Boolean(token));
   app.get("/openapi.json", (context) => context.json(openApi));
-  for (const [route, path] of playgroundFiles(model))
+  for (const [route, path] of await playgroundFiles({ model, judge }))
     app.get(route === "index.html" ? "/" : `/${route}`, serveStatic({ path }));
 
   app.notFound((context) =>

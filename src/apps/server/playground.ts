@@ -2,26 +2,39 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../errors.js";
 import { readBytes, writeSafely } from "../../io/files.js";
-import { MODEL_FILES, readModel } from "../../io/folder.js";
+import { BUNDLED_JUDGE, MODEL_FILES, readModel } from "../../io/folder.js";
+import { usesBundledJudge } from "../../io/open.js";
 import { packagePath } from "../../io/paths.js";
+import { openBackend } from "../node.js";
 
-/** Where each file of the playground lies, by its path in a site. */
-export function playgroundFiles(model: string): Map<string, string> {
+export interface Folders {
+  model: string;
+  judge?: string;
+}
+
+/** Where each file of the playground lies, by its path in a site. The site has a Judge if the model uses one. */
+export async function playgroundFiles({ model, judge }: Folders): Promise<Map<string, string>> {
   const built = packagePath("dist/web");
+  const judgeFolder =
+    judge ?? (usesBundledJudge((await readModel(model)).manifest) ? BUNDLED_JUDGE : undefined);
+  const filesIn = (route: string, folder?: string): [string, string][] =>
+    folder === undefined ? [] : MODEL_FILES.map((file) => [`${route}/${file}`, join(folder, file)]);
   return new Map([
     ...readdirSync(built).map((file): [string, string] => [file, join(built, file)]),
-    ...MODEL_FILES.map((file): [string, string] => [`model/${file}`, join(model, file)]),
+    ...filesIn("model", model),
+    ...filesIn("judge", judgeFolder),
   ]);
 }
 
 /** Writes the playground as a folder for any static host. */
-export async function writePlayground(
-  model: string,
-  out: string,
-  overwrite: boolean,
-): Promise<void> {
-  await readModel(model);
-  const files = playgroundFiles(model);
+export async function writePlayground({
+  out,
+  overwrite,
+  ...folders
+}: Folders & { out: string; overwrite?: boolean }): Promise<void> {
+  // Opening the models shows that they fit each other.
+  await (await openBackend(folders.model, folders)).dispose();
+  const files = await playgroundFiles(folders);
   const taken = [...files.keys()].map((path) => join(out, path)).find(existsSync);
   if (taken && !overwrite)
     throw new InputError(`${taken} exists. Use --overwrite to replace it, or another --out.`);

@@ -1,6 +1,5 @@
-import type { ParaphraseSettings } from "../../paraphrase/options.js";
-import { type Backend, TEXTS_PER_BATCH } from "../../paraphrase/paraphraser.js";
-import type { ParaphraseResult } from "../../paraphrase/result.js";
+import type { Backend, ResultOf, Task } from "../../paraphrase/backend.js";
+import { TEXTS_PER_BATCH } from "../../paraphrase/paraphraser.js";
 import { WorkerDeath } from "./child.js";
 
 /** A batch is closed once its characters times their counts reach this, so that no client waits long on another. */
@@ -10,13 +9,12 @@ export class QueueFull extends Error {}
 
 /** One client's request. */
 interface Job {
-  texts: string[];
-  settings: ParaphraseSettings;
+  tasks: Task[];
   signal: AbortSignal;
-  results: ParaphraseResult[];
+  results: ResultOf<Task>[];
   /** How many of its texts have gone into a batch. */
   taken: number;
-  resolve(results: ParaphraseResult[]): void;
+  resolve(results: ResultOf<Task>[]): void;
   reject(error: unknown): void;
 }
 
@@ -33,23 +31,19 @@ export class Queue {
 
   get size(): number {
     return [...this.jobs].reduce(
-      (sum, { texts, results }) => sum + texts.length - results.length,
+      (sum, { tasks, results }) => sum + tasks.length - results.length,
       0,
     );
   }
 
   /** Once `signal` aborts, the texts that are not yet done are dropped. */
-  async submit(
-    texts: string[],
-    settings: ParaphraseSettings,
-    signal: AbortSignal,
-  ): Promise<ParaphraseResult[]> {
+  async submit(tasks: Task[], signal: AbortSignal): Promise<ResultOf<Task>[]> {
     signal.throwIfAborted();
-    if (texts.length === 0) return [];
+    if (tasks.length === 0) return [];
     // An idle server takes any one request, or one larger than the limit could never be served.
-    if (this.jobs.size > 0 && this.size + texts.length > this.limit) throw new QueueFull();
+    if (this.jobs.size > 0 && this.size + tasks.length > this.limit) throw new QueueFull();
     return new Promise((resolve, reject) => {
-      const job: Job = { texts, settings, signal, results: [], taken: 0, resolve, reject };
+      const job: Job = { tasks, signal, results: [], taken: 0, resolve, reject };
       signal.addEventListener("abort", () => this.fail(job, signal.reason));
       this.jobs.add(job);
       this.drain();
@@ -69,7 +63,7 @@ export class Queue {
       try {
         for (const [index, result] of (await this.work(batch)).entries()) {
           const { job } = batch[index];
-          if (job.results.push(result) === job.texts.length && this.jobs.delete(job))
+          if (job.results.push(result) === job.tasks.length && this.jobs.delete(job))
             job.resolve(job.results);
         }
       } catch (error) {
@@ -79,16 +73,16 @@ export class Queue {
     this.running = false;
   }
 
-  private nextBatch(): { job: Job; text: string }[] {
+  private nextBatch(): { job: Job; task: Task }[] {
     const batch = [];
     let work = 0;
     // A job that is served goes to the back of the set, where this loop meets it again.
     for (const job of this.jobs) {
-      if (job.taken === job.texts.length) continue;
-      const text = job.texts[job.taken];
-      work += text.length * job.settings.count;
+      if (job.taken === job.tasks.length) continue;
+      const task = job.tasks[job.taken];
+      work += "text" in task ? task.text.length * task.settings.count : task.source.length;
       if (batch.length === TEXTS_PER_BATCH || (batch.length > 0 && work > WORK_PER_BATCH)) break;
-      batch.push({ job, text });
+      batch.push({ job, task });
       job.taken++;
       this.jobs.delete(job);
       this.jobs.add(job);
@@ -97,19 +91,19 @@ export class Queue {
   }
 
   /** A batch stops when all its clients have left, and gets a second worker if the first dies. */
-  private async work(batch: { job: Job; text: string }[]): Promise<ParaphraseResult[]> {
+  private async work(batch: { job: Job; task: Task }[]): Promise<ResultOf<Task>[]> {
     const stop = new AbortController();
     const signals = [...new Set(batch.map(({ job }) => job.signal))];
     const check = (): void => {
       if (signals.every(({ aborted }) => aborted)) stop.abort();
     };
     for (const signal of signals) signal.addEventListener("abort", check);
-    const requests = batch.map(({ job: { settings }, text }) => ({ text, settings }));
+    const tasks = batch.map(({ task }) => task);
     try {
-      return await this.backend.run(requests, stop.signal);
+      return await this.backend.run(tasks, stop.signal);
     } catch (error) {
       if (!(error instanceof WorkerDeath)) throw error;
-      return await this.backend.run(requests, stop.signal);
+      return await this.backend.run(tasks, stop.signal);
     } finally {
       for (const signal of signals) signal.removeEventListener("abort", check);
     }

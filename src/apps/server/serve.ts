@@ -24,9 +24,8 @@ export interface RunningServer {
 export async function serve(options: ServeOptions): Promise<RunningServer> {
   const { host, port } = options;
   const backend = new ChildBackend(options);
-  const server = createServer(
-    getRequestListener(createApp(new Queue(backend, options.queue), options).fetch),
-  );
+  const app = await createApp(new Queue(backend, options.queue), options);
+  const server = createServer(getRequestListener(app.fetch));
   let answering = 0;
   // A connection that is open but asks for nothing must not keep a closed server alive.
   const closeIfDone = (): void => {

@@ -58,6 +58,7 @@ export async function readTable(path: string): Promise<Corpus> {
         cells.slice(names.length).some(Boolean)
       ) {
         corpus.skip(`without the header's ${names.length} cells`, record.number);
+        corpus.rows.push({ texts: [], line: record.number });
       } else if ([source, target].every((column) => cells[column] === header.names[column])) {
         corpus.skip("repeating the header", record.number);
       } else {

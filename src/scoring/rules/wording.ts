@@ -2,11 +2,6 @@ import { stemmer } from "stemmer";
 import { contentWords } from "../../text/english.js";
 import { plainWords } from "../../text/words.js";
 
-/** Whether the candidate is the whole source with something added, such as "please". */
-export function padsSource(source: string, candidate: string): boolean {
-  return ` ${plainWords(candidate).join(" ")} `.includes(` ${plainWords(source).join(" ")} `);
-}
-
 /** Whether the candidate doubles a word, or repeats a pair of words, where the source does not. */
 export function repeatsWords(source: string, candidate: string): boolean {
   const repeats = (text: string): number => {
@@ -52,10 +47,4 @@ export function contentShift(
     (word) => unmatched.includes(word) && unmatched.splice(unmatched.indexOf(word), 1),
   );
   return { total: before.length, lost: before.length - kept.length, added: unmatched.length };
-}
-
-/** Without a discriminator, a synonym cannot be told from a wrong word, so few may change. */
-export function changesContent(source: string, candidate: string): boolean {
-  const { total, lost, added } = contentShift(source, candidate);
-  return lost > total / 4 || added > Math.max(1, total / 3);
 }

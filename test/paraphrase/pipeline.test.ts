@@ -1,0 +1,86 @@
+// The pipeline on a Proposer and a Judge whose answers are spelled out.
+import { expect, test } from "vitest";
+import { decodingSettings, rankingSettings } from "../../src/models/manifest.js";
+import { paraphraseSettings } from "../../src/paraphrase/options.js";
+import { paraphraseBatch } from "../../src/paraphrase/pipeline.js";
+
+const SOURCE = "Close the door now.";
+
+async function resultOf(candidates, options = {}, decoding = {}) {
+  const known = new Map(candidates);
+  const models = {
+    manifest: {
+      language: "en",
+      decoding: decodingSettings.parse(decoding),
+      ranking: rankingSettings.parse({}),
+    },
+    proposer: {
+      fits: () => true,
+      unknownSymbols: () => [],
+      propose: async (requests) =>
+        requests.map(() =>
+          candidates.map(([text, more]) => ({ text, logProb: -0.3, finished: true, ...more })),
+        ),
+    },
+    judge: {
+      thresholds: { meaning: 0.8, fluency: 0.6 },
+      fits: () => true,
+      score: async (pairs) =>
+        pairs.map(([, text]) => ({ meaning: 0.95, fluency: 0.9, ...known.get(text) })),
+    },
+  };
+  const settings = paraphraseSettings.parse({ explain: true, ...options });
+  const [result] = await paraphraseBatch(models, [{ text: SOURCE, settings }]);
+  return { ...result, texts: result.paraphrases.map(({ text }) => text) };
+}
+
+test("what is under a threshold never fills the count, and each of the rest has its reason", async () => {
+  const { texts, rejected, shortfall } = await resultOf([
+    ["close the DOOR now"],
+    ["Shut the door now."],
+    ["Shut the door now!", { logProb: -2 }],
+    ["Do close the door now."],
+    ["Close the door and", { finished: false }],
+    ["Close the door now, Anika."],
+    ["Shut door 7 now."],
+    ["Paint the door now.", { meaning: 0.79 }],
+    ["Wash the door now.", { meaning: 0.1 }],
+    ["Kick the door now.", { meaning: 0.1 }],
+    ["Now the door is to be closed.", { fluency: 0.59 }],
+    ["..."],
+  ]);
+  expect(texts).toEqual(["Shut the door now."]);
+  expect([...new Set(rejected.map(({ reason }) => reason))].sort().join(" ")).toBe(
+    "copy fluency invented meaning no-words padded repeat unfinished",
+  );
+  expect(shortfall).toEqual({
+    reason: "too-few-variants",
+    message: expect.stringMatching(/^Found 1 of 3 .* might change the meaning/),
+  });
+});
+
+test("quality ranks first, and then a new word", async () => {
+  const { texts } = await resultOf([
+    ["The door must be shut now.", { fluency: 0.62 }],
+    ["Now close the door."],
+    ["Now shut the door."],
+  ]);
+  expect(texts).toEqual([
+    "Now shut the door.",
+    "Now close the door.",
+    "The door must be shut now.",
+  ]);
+});
+
+test("among equals it aims for the amount of change that is asked for", async () => {
+  const candidates = [["Shut the door now."], ["The door must be shut now."]];
+  const firstFor = async (change) => (await resultOf(candidates, { change })).texts[0];
+  expect([await firstFor("low"), await firstFor("high")]).toEqual(candidates.flat());
+});
+
+test("a candidate that the Judge has not seen is not offered", async () => {
+  const candidates = [["Paint the door now.", { logProb: 0, meaning: 0 }], ["Shut the door now."]];
+  expect(
+    (await resultOf(candidates, { count: 1 }, { rounds: 1, judgedPerResult: 1 })).texts,
+  ).toEqual([]);
+});
