@@ -12,7 +12,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Checks a value against its schema, and names every fault in one line that starts with `subject`. */
+/** Validates a value, and reports every issue in one line that starts with `subject`. */
 export function parseStrictly<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
@@ -22,7 +22,8 @@ export function parseStrictly<Schema extends z.ZodType>(
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => {
     if (issue.code === "unrecognized_keys") {
-      return `unknown setting ${issue.keys.map((key) => `"${[...issue.path, key].join(".")}"`).join(", ")}`;
+      const keys = issue.keys.map((key) => `"${[...issue.path, key].join(".")}"`);
+      return `unknown setting ${keys.join(", ")}`;
     }
     return issue.path.length > 0 ? `${issue.path.join(".")}: ${issue.message}` : issue.message;
   });

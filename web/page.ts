@@ -17,7 +17,7 @@ function say(message: string): void {
   byId("status").textContent = message;
 }
 
-/** A change of setting shows at once, when there are results for it to change. */
+/** Reruns the request after a setting changes, if one has been submitted before. */
 function refresh(): void {
   if (results.ariaBusy !== null) form.requestSubmit();
 }

@@ -7,18 +7,18 @@ const WORD = /([\p{L}\p{N}\p{M}'’]+)/u;
 
 /** The paraphrase, with its words marked where they are new or have moved. */
 function highlighted(source: string, text: string): (Node | string)[] {
-  // Splitting on a group leaves the words at the odd places.
+  // Splitting on a capture group leaves the words at the odd indices.
   const wordsOf = (whole: string): string[] =>
     whole
       .toLowerCase()
       .split(WORD)
-      .filter((_, place) => place % 2 === 1);
+      .filter((_, index) => index % 2 === 1);
   const added = diffArrays(wordsOf(source), wordsOf(text))
     .filter(({ removed }) => !removed)
     .flatMap((run) => run.value.map(() => run.added));
-  return text.split(WORD).map((piece, place) => {
+  return text.split(WORD).map((piece, index) => {
     const changed =
-      place % 2 === 1 ? added[(place - 1) / 2] : added[place / 2 - 1] && added[place / 2];
+      index % 2 === 1 ? added[(index - 1) / 2] : added[index / 2 - 1] && added[index / 2];
     return changed ? element("mark", {}, piece) : piece;
   });
 }
@@ -39,7 +39,7 @@ export function resultItem(
       await navigator.clipboard.writeText(text);
       say("Copied.");
     } catch {
-      // A page that is not secure has no clipboard.
+      // The Clipboard API is unavailable outside a secure context.
       getSelection()?.selectAllChildren(sentence);
       say("The text is selected. Press Ctrl+C to copy it.");
     }

@@ -6,7 +6,7 @@ const MOVES: Record<string, "previousElementSibling" | "nextElementSibling"> = {
   ArrowRight: "nextElementSibling",
 };
 
-/** The words of the text as buttons that freeze them. They are one stop for Tab, and the arrows move among them. */
+/** A toggle button per word, to keep it unchanged. One Tab stop; arrow keys move the focus. */
 export class FrozenWords {
   private readonly frozen = new Set<string>();
   private words: string[] = [];

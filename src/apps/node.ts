@@ -8,7 +8,7 @@ import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 export interface LoadOptions {
   /** A Judge's folder. By default an English model gets the bundled one. */
   judge?: string;
-  /** `cuda` generates with libtorch, which it sets up first. Default `cpu`, which needs no set-up. */
+  /** `cuda` generates with libtorch, set up on first use. Default `cpu`, with no set-up. */
   device?: "cpu" | "cuda";
   /** Receives notices, a line each. By default they go to `console.warn`. */
   notify?: Notify;

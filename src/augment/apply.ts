@@ -25,7 +25,7 @@ export async function applyReview(
     for await (const { example, row = 0, write } of numberedBlocks(document)) {
       const accepted = byRow.get(row) ?? [];
       byRow.delete(row);
-      // A spreadsheet may respace a cell, but other words mean that the file has changed since the review.
+      // A spreadsheet may change spacing; different words mean the file changed after the review.
       const stale = accepted.find(
         ({ source }) => plainForm(source) !== plainForm(example?.text ?? ""),
       );

@@ -15,7 +15,7 @@ import { ResumableOutput } from "./output.js";
 import { RowParaphraser } from "./rows.js";
 import { blocksOfShard, boundsOf, type Shard } from "./shard.js";
 
-/** A batch is also closed by the length of its texts, so that a kill loses little work. */
+/** Batches are also capped in characters, so that a kill loses little work. */
 const CHARACTERS_PER_BATCH = 8000;
 const BLOCKS_PER_BATCH = 5000;
 
@@ -26,7 +26,7 @@ export interface AugmentOptions extends ReadOptions {
   shard?: Shard;
   resume?: boolean;
   settings: ParaphraseSettings;
-  /** Called once the file has been found sound. */
+  /** Called only after the file has been validated. */
   openBackend(): Promise<Backend>;
   onResult?(line: number, result: ParaphraseResult): void;
   onProgress?(done: number, total: number): void;
@@ -81,7 +81,7 @@ function asProposals(
   );
 }
 
-/** Streams a user's file to `out` with paraphrases added, or writes them alone as a sheet for review. */
+/** Streams a file to `out` with paraphrases added, or writes only those as a review sheet. */
 export async function augment(file: string, options: AugmentOptions): Promise<Summary> {
   const { out, review, column, label, shard = { index: 1, count: 1 } } = options;
   checkDistinct([file], [out, ...ResumableOutput.workFiles(out)]);

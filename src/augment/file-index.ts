@@ -8,7 +8,7 @@ import { AnnotatedText } from "./documents/annotations.js";
 import { type Block, type Document, type Example, rewordsInPlace } from "./documents/document.js";
 import { Neighbours } from "./neighbours.js";
 
-/** By how much cosine another label's example must be nearer than any of a paraphrase's own, to count as clearly so. */
+/** Reject a paraphrase if another label's nearest cosine beats its own label's by this. */
 const CLEAR_LEAD = 0.15;
 const LABELS_LISTED = 30;
 
@@ -23,10 +23,10 @@ export async function* numberedBlocks(document: Document): AsyncGenerator<Number
     yield { ...block, row: block.example && !block.example.added ? ++rows : undefined };
 }
 
-/** What a first pass learns of a whole file. It also meets every broken row before any work is done. */
+/** A first pass over the whole file. It also finds broken rows before any generation. */
 export class FileIndex {
   rows = 0;
-  /** Of all that the file holds. */
+  /** SHA-256 of the file's content. */
   hash = "";
   /** The first row with each text, or Infinity if no row that is reworded has it. */
   private readonly firstRows = new Map<string, number>();
@@ -65,7 +65,7 @@ export class FileIndex {
     return form !== "" && (this.firstRows.get(form) ?? row) < row;
   }
 
-  /** Why a paraphrase of an example may not join the file, if it may not. */
+  /** Returns a check that gives the reason to reject a paraphrase of this example, if any. */
   vetoFor({ label }: Example): (paraphrase: string) => Notice | undefined {
     return (paraphrase) => {
       if (this.firstRows.has(plainForm(paraphrase)))
@@ -87,7 +87,7 @@ export class FileIndex {
   private note({ text, label }: Example, row: number = Infinity): void {
     const words = this.wordsOf(text);
     const form = plainForm(words);
-    // A row that --label passes over cannot stand in for one that it picks.
+    // A row that --label excludes must not make a later, included row count as a repeat.
     const rank =
       this.document.intents.length === 0 || this.document.intents.includes(label ?? "")
         ? row

@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import { plainWords } from "../text/words.js";
 
-/** A word in more examples than this says little, and is left out, so that a query's cost does not grow with the file. */
+/** Terms in more examples than this are ignored, which bounds the cost of a query. */
 const COMMONEST = 2000;
 
 function termsOf(text: string): Set<string> {

@@ -3,23 +3,23 @@ import { dirname } from "node:path";
 import { InputError } from "../errors.js";
 import { writeSafely } from "../io/files.js";
 
-/** A file that takes its name only when it is whole, and that a later run can go on with after a kill. */
+/** An output file that is renamed into place when complete, and can resume after a kill. */
 export class ResumableOutput<State> {
   private constructor(
     private readonly path: string,
     private readonly file: FileHandle,
     private readonly job: string,
     private bytes: number,
-    /** As of the last `append`. */
+    /** The state saved by the previous run's last `append`. */
     readonly resumed: State | undefined,
   ) {}
 
-  /** The files that stand beside the output while it is written. */
+  /** The temporary files that exist beside the output while it is written. */
   static workFiles(path: string): [partial: string, progress: string] {
     return [`${path}.partial`, `${path}.progress`];
   }
 
-  /** `job` sums up all that decides the content. With nothing to resume, it starts afresh. */
+  /** `job` is a hash of all that determines the content. With nothing to resume, starts anew. */
   static async open<State>(
     path: string,
     job: string,
@@ -33,7 +33,8 @@ export class ResumableOutput<State> {
       : undefined;
     if (saved && saved.job !== job) {
       throw new InputError(
-        `${path} was begun with another input, model or options. Give the same again, or leave out --resume to start afresh.`,
+        `${path} was begun with another input, model or options. ` +
+          "Give the same again, or leave out --resume to start afresh.",
       );
     }
     const { size } = await stat(partial).catch(() => ({ size: -1 }));
@@ -45,7 +46,7 @@ export class ResumableOutput<State> {
     return new ResumableOutput(path, file, job, bytes, state);
   }
 
-  /** The text reaches the disk before the progress that counts on it. */
+  /** Syncs the text to disk before recording the progress that includes it. */
   async append(text: string, state: State): Promise<void> {
     await this.file.appendFile(text);
     await this.file.datasync();

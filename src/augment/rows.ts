@@ -7,7 +7,7 @@ import type { FileIndex, NumberedBlock } from "./file-index.js";
 
 const REPEATED_ROW = { reason: "repeated-row", message: "An earlier row has the same text." };
 
-/** Paraphrases the rows of one file, holding each result to what the rest of the file has. */
+/** Paraphrases the rows of one file, and checks each result against the file's other rows. */
 export class RowParaphraser {
   constructor(
     private readonly backend: Backend,
@@ -59,7 +59,7 @@ export class RowParaphraser {
         veto,
       },
       read(result) {
-        // The pipeline has applied the veto, unless the text has several sentences or is asked for raw.
+        // The pipeline skips the veto for raw or multi-sentence texts, so apply it again.
         const vetoes = result.paraphrases.map(({ text }) => veto(text));
         const paraphrases = result.paraphrases
           .filter((_, index) => !vetoes[index])

@@ -11,7 +11,7 @@ export function boundsOf({ index, count }: Shard, rows: number): [number, number
   return [Math.ceil(((index - 1) * rows) / count), Math.ceil((index * rows) / count)];
 }
 
-/** A shard is a run of neighbouring rows under the file's head, so the shards in order make up the file. */
+/** A shard is the file's header and consecutive rows; the shards in order cover the file. */
 export async function* blocksOfShard(
   blocks: AsyncIterable<NumberedBlock>,
   shard: Shard,

@@ -8,7 +8,7 @@ export function groupsOf<Item>(items: Item[], keyOf: (item: Item) => unknown): I
   return [...groups.values()];
 }
 
-/** Runs `work` on batches of items that share a bucket, and gives the results in the items' order. */
+/** Runs `work` on batches of items that share a bucket. Results are in the items' order. */
 export async function inBuckets<Item, Result>(
   items: Item[],
   bucketOf: (item: Item) => string | number,
@@ -20,7 +20,7 @@ export async function inBuckets<Item, Result>(
     for (let start = 0; start < indices.length; start += size) {
       const batch = indices.slice(start, start + size);
       const done = await work(batch.map((index) => items[index]));
-      for (const [place, index] of batch.entries()) results[index] = done[place];
+      for (const [offset, index] of batch.entries()) results[index] = done[offset];
     }
   }
   return results;

@@ -5,8 +5,8 @@ export interface HostArray<Data = Float32Array | Int32Array> {
 }
 
 /**
- * A tensor of floats or integers. On libtorch it holds values; on the recorder it stands for a node of a
- * graph. It has no shape to read, since a recorded graph must serve any batch and length.
+ * A tensor of floats or integers: values on libtorch, a graph node on the recorder.
+ * It exposes no shape, since a recorded graph must serve any batch and length.
  * Arithmetic broadcasts, and both sides must be of one type.
  */
 export interface Tensor {
@@ -76,11 +76,11 @@ export interface Ops {
   log(tensor: Tensor): Tensor;
   /** The entries of values [..., classes] that ids [..., count] name. */
   gather(values: Tensor, ids: Tensor): Tensor;
-  /** `values` with those entries replaced. An id that repeats must bring the same value each time. */
+  /** `values` with the entries at `ids` replaced. Repeated ids must have equal replacements. */
   scatter(values: Tensor, ids: Tensor, replacements: Tensor): Tensor;
   /** The integers 0 to length − 1 for tokens [rows, length], as [1, length]. */
   positions(tokens: Tensor): Tensor;
-  /** Runs over input [rows, length, in] from a hidden state [rows, width] or zeros, and gives [rows, length, width]. */
+  /** [rows, length, in] to [rows, length, width]. `start` is h₀ [rows, width], or zeros. */
   lstm(input: Tensor, weights: LstmWeights, start?: Tensor): Tensor;
   /** Reverses the first `lengths[row]` steps of input [rows, length, width]. Padding stays last. */
   reverse(input: Tensor, lengths: Tensor): Tensor;
@@ -88,7 +88,7 @@ export interface Ops {
 
 export const RMS_NORM_EPSILON = 1e-6;
 
-/** What a loss may use besides. Losses run eagerly and are never recorded. */
+/** Extra ops for losses, which run eagerly and are never recorded. */
 export interface TrainingOps extends Ops {
   shape(tensor: Tensor): number[];
   /** The same values, with no gradient flowing back through them. */

@@ -23,7 +23,7 @@ export interface ParameterSpec {
   initialiser: Initialiser;
 }
 
-/** Where a layer declares its parameters. The engine decides whether they are drawn, loaded or recorded. */
+/** Where a layer declares its parameters. The engine initialises, loads or records them. */
 export class ParameterTree {
   constructor(
     readonly ops: Ops,

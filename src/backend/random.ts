@@ -3,7 +3,7 @@ import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
 
-/** Keys that differ in one character give states that are alike until they have been stirred. */
+/** Draws discarded after seeding, since similar keys give correlated initial states. */
 const STIRRING_DRAWS = 16;
 
 /** A stream of random numbers that depends on its key alone, such as `(seed, text, draw)`. */
@@ -14,7 +14,7 @@ export class Random {
     const text = key.join("\u001f");
     const forwards = CRC32.str(text);
     const backwards = CRC32.str([...text].reverse().join(""));
-    // The multiplications keep the linear checksum from showing through the linear generator.
+    // CRC32 and xoroshiro are both linear, so the multiplications add non-linearity.
     const state = [
       forwards,
       backwards,

@@ -8,22 +8,22 @@ export interface CompiledGraph<Value> {
   run(inputs: Branches<Value>): Promise<Branches<Value>>;
 }
 
-/** What grows as a sentence does is [rows, length] or [rows, heads, length, width]. */
+/** The time axis of a cache tensor, [rows, length] or [rows, heads, length, width]. */
 export function timeAxis(shape: number[]): number {
   return shape.length === 2 ? 1 : 2;
 }
 
-/** An engine, as generation sees it: it runs functions of tensors on values that it holds between calls. */
+/** The engine interface for generation: runs graphs on values that persist between calls. */
 export interface Runner<Value = unknown> {
   /** Where the model to be run declares its parameters. */
   readonly tree: ParameterTree;
-  /** The caller owns the outputs, and releases them. Every call passes inputs of one nesting. */
+  /** The caller must release the outputs. Every call must pass inputs of the same structure. */
   compile<Inputs extends Tree>(name: string, graph: (inputs: Inputs) => Tree): CompiledGraph<Value>;
   upload(values: HostArray): Value;
   download(value: Value): HostArray;
   /**
-   * Consumes a value, and gives these of its rows, which may repeat. The rows of `later` go on from them along
-   * `timeAxis`, and zeros may follow those, as room for more.
+   * Consumes `value` and returns the given rows, which may repeat. The same rows of `later`
+   * are appended along `timeAxis`, possibly followed by zeros as spare capacity.
    */
   selectRows(value: Value, rows: number[], later?: Value): Value;
   release(value: Value): void;

@@ -3,7 +3,7 @@ import type { Tensor } from "./ops.js";
 /** Tensors nested in arrays and plain objects: the form of a graph's inputs and outputs. */
 export type Tree<Leaf = Tensor> = Leaf | Tree<Leaf>[] | { [key: string]: Tree<Leaf> };
 
-/** The same nesting with every leaf converted. A leaf is any instance of a class; its path reads `cache.0.keys`. */
+/** Maps every leaf, which is any class instance. A leaf's path looks like `cache.0.keys`. */
 export function mapTree<From, To>(
   tree: Tree<From>,
   convert: (leaf: From, path: string) => To,

@@ -2,11 +2,11 @@ import type { HostArray } from "./ops.js";
 import type { Branches, CompiledGraph, Runner } from "./runner.js";
 import { leavesOf, mapTree, type Tree } from "./tree.js";
 
-/** Whole trees of a runner's values. */
+/** Runner operations applied to whole trees of values. */
 export class Values<Value> {
   constructor(private readonly runner: Runner<Value>) {}
 
-  /** Runs a graph on arrays that are needed once, and on values that the caller goes on holding. */
+  /** Runs a graph on `fresh` arrays, uploaded for this call only, and on `held` values. */
   async run(
     graph: CompiledGraph<Value>,
     fresh: Record<string, HostArray | Record<string, HostArray>>,
@@ -26,7 +26,7 @@ export class Values<Value> {
     }
   }
 
-  /** Consumes `values` and `later`, whose rows go on from them in time. */
+  /** Selects rows of `values` and appends `later` along the time axis. Consumes both. */
   select(values: Tree<Value>, rows: number[], later?: Tree<Value>): Tree<Value> {
     const additions = later && leavesOf(later);
     return mapTree(values, (value: Value, path) => {
@@ -37,7 +37,7 @@ export class Values<Value> {
     });
   }
 
-  /** Consumes a single value. */
+  /** Downloads a single value and releases it. */
   take(value: Tree<Value>): HostArray {
     const array = this.runner.download(value as Value);
     this.release(value);

@@ -8,11 +8,11 @@ export interface Pair {
   target: number[];
   /** As `Batch.labels`. */
   labels?: [meaning: number, fluency: number];
-  /** What an architecture needs to know of the target besides. */
+  /** As `Batch.annotation`. */
   annotation?: number[];
 }
 
-/** `forward` keeps a group's first sentence as its source; `random` picks one anew in each epoch. */
+/** `forward` uses a group's first sentence as the source; `random` redraws it every epoch. */
 export type Direction = "forward" | "random";
 
 /** A group gives one pair for each sentence other than its source. */
@@ -32,7 +32,7 @@ export function pairsOf(groups: EncodedGroup[], direction: Direction, random: Ra
 
 /** Batches of pairs with like lengths, so that little work is spent on padding, in random order. */
 export function batchesOf(pairs: Pair[], size: number, random: Random): Pair[][] {
-  // Target lengths run up and down in turn, so a batch that spans two source lengths still has like targets.
+  // Alternate the target order, so a batch spanning two source lengths has similar targets.
   const sorted = random
     .shuffled(pairs)
     .sort(

@@ -12,7 +12,7 @@ export interface Group {
 
 type Place = number | string;
 
-/** A row of a file as it was found. `label`, where there is one, says whether it is a paraphrase. */
+/** A raw row of a file. `label`, if present, says whether it is a paraphrase. */
 export interface Row {
   texts: string[];
   label?: unknown;

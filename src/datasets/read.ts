@@ -32,8 +32,8 @@ function read(path: string): Promise<Corpus> {
   if (reader) return reader(path);
   if (!existsSync(path)) throw unreadable(path, { code: "ENOENT" });
   throw new InputError(
-    `Cannot tell the format of ${path}. Name a file that ends in ${[...READERS.keys()].join(", ")}, ` +
-      "or two parallel files as SOURCE,TARGET.",
+    `Cannot tell the format of ${path}. Name a file that ends in ` +
+      `${[...READERS.keys()].join(", ")}, or two parallel files as SOURCE,TARGET.`,
   );
 }
 
@@ -61,7 +61,7 @@ export async function readCorpus(
   return groups;
 }
 
-/** Several corpora as one. The target half of parallel files may be listed too, and is read with its source. */
+/** Concatenates corpora. A listed target file of a parallel pair is read with its source. */
 export async function readCorpora(
   paths: string[],
   notify: Notify,

@@ -7,13 +7,13 @@ export interface SplitSettings {
   valid: number;
   test: number;
   seed: number;
-  /** `sentence` keeps rows that share a sentence together. `row` splits as Chen et al. (2020) did. */
+  /** `sentence` keeps rows that share a sentence together; `row` is as Chen et al. (2020). */
   by: "sentence" | "row";
 }
 
 export type Split = Record<"train" | "valid" | "test", Group[]>;
 
-/** Sets of rows joined, directly or through others, by a sentence that differs at most in case and punctuation. */
+/** Connected components of rows that share a sentence, ignoring case and punctuation. */
 function connected(groups: Group[]): Group[][] {
   const parents = groups.map((_, row) => row);
   const rootOf = (start: number): number => {
@@ -37,14 +37,14 @@ function connected(groups: Group[]): Group[][] {
   return sets.filter((set) => set.length > 0);
 }
 
-/** A pair keeps its direction. */
+/** Picks a random source for a group of three or more. A pair is unchanged. */
 function withRandomSource(group: Group, random: Random): Group {
   if (group.sentences.length === 2) return group;
   const first = random.below(group.sentences.length);
   return { ...group, sentences: [group.sentences[first], ...group.sentences.toSpliced(first, 1)] };
 }
 
-/** `valid` and `test` never exceed their sizes, and fall short only if no connected set fits the room left. */
+/** `valid` and `test` never exceed their sizes, and fall short only if no component fits. */
 export function splitCorpus(groups: Group[], { valid, test, seed, by }: SplitSettings): Split {
   if (valid + test >= groups.length) {
     throw new InputError(
@@ -66,7 +66,7 @@ export function splitCorpus(groups: Group[], { valid, test, seed, by }: SplitSet
         : split.train;
     for (const group of set) part.push(group);
   }
-  // Shuffled again, so that the first rows of a part are a fair sample of it.
+  // Shuffled again, so that the first rows of a split are a random sample of it.
   return {
     train: random.shuffled(split.train),
     valid: random.shuffled(split.valid),

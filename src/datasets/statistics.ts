@@ -21,7 +21,7 @@ export function statisticsOf(groups: Group[]): CorpusStatistics {
   };
 }
 
-/** The share of the sentences in `others` that also occur in `training`, ignoring case and punctuation. */
+/** The share of the sentences of `others` also in `training`, ignoring case and punctuation. */
 export function seenShare(training: Group[], others: Group[]): number {
   const seen = new Set(sentencesOf(training).map(plainForm));
   const sentences = sentencesOf(others);

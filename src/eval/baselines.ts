@@ -21,7 +21,7 @@ function partnersOf(training: Group[]): Map<string, string[]> {
   return partners;
 }
 
-/** What each baseline may answer a source with. Where that is nothing, it copies. */
+/** A baseline's candidate outputs for a source. With none, the source is copied. */
 function choicesOf(
   name: BaselineName,
   test: Group[],
@@ -38,7 +38,7 @@ function choicesOf(
   return (source) => partners.get(plainForm(source)) ?? [];
 }
 
-/** Systems without a model, which show what a score is worth. */
+/** Model-free systems, which give reference points for the scores. */
 export function baseline(
   name: BaselineName,
   test: Group[],

@@ -1,17 +1,17 @@
-// Minimum Bayes risk: a model's own samples stand in for the reference that it cannot see.
+// Minimum Bayes risk decoding, with the model's own samples as pseudo-references.
 
 import { lowerCaseTokens } from "../text/words.js";
 import { ORDERS } from "./metrics/bleu.js";
 import { countNgrams } from "./metrics/ngrams.js";
 
-// Corpus BLEU is nearly linear in one sentence's matches, and a longer n-gram, being rarer, counts for more.
+// Linearised corpus BLEU: longer n-grams match more rarely, so each match weighs more.
 const ORDER_WEIGHTS = [0.12, 0.18, 0.28, 0.42];
-/** Against several references an n-gram has several chances to match, so copying costs less beside it, and length more. */
+/** With several references n-grams match more often, so copying costs less and length more. */
 const COSTS = { oneReference: { copy: 0.25, token: 0.03 }, several: { copy: 0.075, token: 0.1 } };
 
 interface Reading {
   length: number;
-  /** The weight of each n-gram. Its repeats are numbered, since BLEU matches each only as often as it occurs. */
+  /** The weight of each n-gram. Repeats are numbered, to match BLEU's clipped counts. */
   ngrams: Map<string, number>;
 }
 

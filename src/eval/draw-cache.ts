@@ -1,15 +1,15 @@
-// What the scorings of one model have in common: its draws, and their embeddings.
+// Caches a model's draws and their embeddings across evaluations.
 
-/** About 500 MB of the default encoder's. */
+/** About 500 MB with the default encoder. */
 const MOST_KEPT_VECTORS = 300_000;
 
-/** Lets a table score a model with and without VarSearch, and on a subset of its test file, for the price of one pass. */
+/** Lets a table reuse one pass for scores with and without VarSearch, and on test subsets. */
 export class DrawCache {
   readonly vectors = new Map<string, Float32Array>();
   private readonly drawn = new Map<string, Map<string, string[]>>();
   private model: string | undefined;
 
-  /** Draws belong to one model. Embeddings outlive it, since the next has the same sources and many of the same draws. */
+  /** Clears the draws on a change of model. Embeddings stay, since many texts recur. */
   useModel(model: string | undefined): void {
     if (model === this.model) return;
     this.model = model;
@@ -17,7 +17,7 @@ export class DrawCache {
     if (this.vectors.size > MOST_KEPT_VECTORS) this.vectors.clear();
   }
 
-  /** The draws of each source. `draw` gets only the sources that are new under `settings`, each once. */
+  /** The draws of each source. `draw` gets only the distinct sources new under `settings`. */
   async draws(
     settings: string,
     sources: string[],

@@ -116,7 +116,7 @@ async function openSystem(
   );
 }
 
-/** Word-based scores still come offline, unless the encoder was asked for. */
+/** Offline, skips the cosine score, unless `encoder` or `search` was given. */
 async function openEncoder({
   encoder,
   search,
@@ -191,7 +191,7 @@ export function evaluate(file: string, options: EvaluateOptions): Promise<ScoreR
   return evaluateWith(undefined, file, options);
 }
 
-/** `cache` must be turned to the model, and serve one encoder. */
+/** `cache` must have had `useModel` called for this model, and be used with one encoder. */
 export async function evaluateWith(
   cache: DrawCache | undefined,
   file: string,

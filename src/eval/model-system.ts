@@ -16,7 +16,8 @@ export async function modelSystem(
 ): Promise<System> {
   const { generator, dispose } = await openFolder(folder, options);
   const decoder = search.decoder === "beam" ? `beam${search.beam}` : search.decoder;
-  const signature = `decoder:${decoder}|engine:${engineFor(options) === "onnx" ? "onnx-int8" : "torch-float32"}|seed:${search.seed}`;
+  const engine = engineFor(options) === "onnx" ? "onnx-int8" : "torch-float32";
+  const signature = `decoder:${decoder}|engine:${engine}|seed:${search.seed}`;
   const draw = async (sources: string[]): Promise<string[][]> =>
     (await generator.draw(sources, draws, search)).map((row) => row.map(([best]) => best.text));
   let cut = 0;

@@ -26,14 +26,15 @@ async function readOutputs(path: string): Promise<Output[]> {
   });
 }
 
-/** Another tool's text. It must cover all `rows` of the test file, or just the `scored` first ones. */
+/** Another tool's outputs: one for all `rows` of the test file, or for the first `scored`. */
 export async function savedOutputs(path: string, rows: number, scored: number): Promise<System> {
   const outputs = await readOutputs(path);
-  // Blank lines that an editor left at the end shift nothing.
+  // Ignore extra blank lines at the end of the file.
   while (outputs.length > rows && outputs[outputs.length - 1].output.trim() === "") outputs.pop();
   if (outputs.length !== rows && outputs.length !== scored) {
     throw new InputError(
-      `${path} has ${outputs.length} outputs, but there are ${scored} rows of references. Each row needs one.`,
+      `${path} has ${outputs.length} outputs, but there are ${scored} rows of references. ` +
+        "Each row needs one.",
     );
   }
   return {
@@ -42,7 +43,7 @@ export async function savedOutputs(path: string, rows: number, scored: number): 
   };
 }
 
-/** JSON Lines with sources and draws if the name ends in `.jsonl`, and otherwise one output a line. */
+/** Writes JSON Lines with sources and draws for `.jsonl`, and otherwise one output a line. */
 export function writeOutputs(path: string, rows: ScoredRow[]): Promise<void> {
   if (extensionOf(path) === ".jsonl") return writeSafely(path, jsonLines(rows));
   return writeSafely(path, rows.map(({ output }) => `${output.replace(/\s+/g, " ")}\n`).join(""));

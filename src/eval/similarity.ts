@@ -16,10 +16,10 @@ export class Similarity {
     this.cache = new EmbeddingCache(embedder, vectors);
   }
 
-  /** VarSearch: of each row's first `count` draws, the one closest to its source becomes the output. */
+  /** VarSearch: outputs the draw closest to the source, among each row's first `count`. */
   async search(rows: ScoredRow[], count: number): Promise<ScoredRow[]> {
     const chosen = rows.map((row) => ({ ...row }));
-    // Embedding is most of the cost, and a copy of the source, or draws that agree, leave nothing to compare.
+    // Embedding is costly, so skip rows where a draw copies the source or all draws are equal.
     const open = chosen.flatMap((row) => {
       const choices = row.draws?.slice(0, count) ?? [row.output];
       const texts = choices.map(spaced);

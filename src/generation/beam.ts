@@ -15,8 +15,8 @@ interface Extension extends TokenScore {
 }
 
 /**
- * Up to `width` hypotheses for each prompt, best first by mean log-probability. A hypothesis that ends keeps
- * its place in the beam, so the beam narrows until none is open.
+ * Up to `width` hypotheses for each prompt, best first by mean log-probability. A finished
+ * hypothesis still counts towards `width`, so the beam narrows until all are finished.
  */
 export async function beamSearch(
   decoder: Decoder,
@@ -29,18 +29,18 @@ export async function beamSearch(
   const decoding = await decoder.start(prompts);
   try {
     for (let length = 0; length < longest && open.length > 0; length++) {
-      const offered: Extension[][] = prompts.map(() => []);
+      const candidates: Extension[][] = prompts.map(() => []);
       for (const [row, options] of (await nextTokenScores(decoding, open, width)).entries()) {
         const { prompt, logProbability: base } = open[row];
         for (const { token, logProbability } of options)
-          offered[prompt].push({ row, token, logProbability: base + logProbability });
+          candidates[prompt].push({ row, token, logProbability: base + logProbability });
       }
-      const best = offered.map((extensions, prompt) =>
+      const best = candidates.map((extensions, prompt) =>
         extensions
           .sort((a, b) => b.logProbability - a.logProbability)
           .slice(0, width - results[prompt].length),
       );
-      const going = best.flat().filter(({ token }) => token !== END);
+      const continuing = best.flat().filter(({ token }) => token !== END);
       for (const { row, logProbability } of best.flat().filter(({ token }) => token === END)) {
         results[open[row].prompt].push({
           tokens: open[row].tokens,
@@ -48,12 +48,12 @@ export async function beamSearch(
           finished: true,
         });
       }
-      open = going.map(({ row, token, logProbability }) => ({
+      open = continuing.map(({ row, token, logProbability }) => ({
         ...open[row],
         tokens: [...open[row].tokens, token],
         logProbability,
       }));
-      if (going.length > 0) decoding.select(going.map(({ row }) => row));
+      if (continuing.length > 0) decoding.select(continuing.map(({ row }) => row));
     }
   } finally {
     decoding.dispose();

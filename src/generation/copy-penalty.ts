@@ -1,4 +1,4 @@
-// A paraphrase model's likeliest next word is mostly its source's next word, so plain search comes out near a copy.
+// The likeliest next word is usually the source's next word, so plain search nearly copies.
 import type { TokenScore } from "./decoder.js";
 import type { TokenSelector } from "./stepwise.js";
 
@@ -6,13 +6,13 @@ const FEWEST_OPTIONS = 8;
 
 export interface CopyPenalty {
   source: number[];
-  /** The nats that a word loses by going on as the source does. */
+  /** Nats subtracted from a word that continues as the source does. */
   copyPenalty: number;
 }
 
 /**
- * Makes a choice lean away from its source. Only another word can gain by that, never the end of the sentence, a piece
- * of a word, or the word after next, since each of those would leave something out.
+ * Penalises copying the source's next word. Only another word can gain: the end marker, a
+ * subword continuation and the word after next are penalised too, as they would drop content.
  */
 export function withCopyPenalty(
   base: TokenSelector,
@@ -22,13 +22,13 @@ export function withCopyPenalty(
   const select = (options: TokenScore[], row: number, written: number[]): TokenScore => {
     const { source, copyPenalty } = rows[row];
     const [best] = options;
-    const place = source.findIndex(
+    const position = source.findIndex(
       (token, at) => token === best.token && source[at - 1] === written.at(-1),
     );
-    if (copyPenalty === 0 || place < 0 || !opensWord(best.token))
+    if (copyPenalty === 0 || position < 0 || !opensWord(best.token))
       return base.select(options.slice(0, base.topK), row, written);
 
-    const skips = (token: number): boolean => token === source.slice(place + 1).find(opensWord);
+    const skips = (token: number): boolean => token === source.slice(position + 1).find(opensWord);
     const reweighted = options
       .map(({ token, logProbability }) => {
         const gains = token !== best.token && opensWord(token) && !skips(token);

@@ -1,6 +1,6 @@
 import { PADDING, START, UNKNOWN } from "../tokenizer/tokens.js";
 
-/** One sentence to write: its source's tokens, and the noise that picks its latent. */
+/** One sentence to generate: its source's tokens, and the noise from which its latent is drawn. */
 export interface Prompt {
   source: number[];
   noise: Float32Array;
@@ -12,16 +12,16 @@ export interface TokenScore {
   logProbability: number;
 }
 
-/** Sentences in the making, one for each row. */
+/** The state of an incremental decoding, with one sentence per row. */
 export interface Decoding {
-  /** Reads the next tokens of each row, and gives for each token the `count` likeliest to follow it, best first. */
+  /** Feeds each row's next tokens. Returns the top `count` successors of each, best first. */
   step(tokens: number[][], count: number): Promise<TokenScore[][]>;
-  /** Goes on with these rows, which may repeat. */
+  /** Keeps these rows, which may repeat. */
   select(rows: number[]): void;
   dispose(): void;
 }
 
-/** All that a search knows of a model. */
+/** The model interface that searches use. */
 export interface Decoder {
   readonly noiseWidth: number;
   start(prompts: Prompt[]): Promise<Decoding>;
@@ -30,7 +30,7 @@ export interface Decoder {
 export interface Hypothesis {
   /** Without markers. */
   tokens: number[];
-  /** Of the tokens and, if it came, the end marker. */
+  /** Summed over the tokens and, if finished, the end marker. */
   logProbability: number;
   /** False when the length limit came before the end marker. */
   finished: boolean;
@@ -38,7 +38,7 @@ export interface Hypothesis {
 
 const SUPPRESSED_TOKENS = [PADDING, UNKNOWN, START];
 
-/** Advances by one token, and gives each row's `count` likeliest next tokens, without the unwritable markers. */
+/** Advances one token. Returns each row's top `count` tokens, less `SUPPRESSED_TOKENS`. */
 export async function nextTokenScores(
   decoding: Decoding,
   hypotheses: Hypothesis[],

@@ -11,7 +11,7 @@ const MISSING_CAPITAL = /^\p{Ll}|(?<!\S)i(?=[ ']|$)/gu;
 const OPENING_CAPITAL = /^(?!I\b)\p{Lu}(?!\p{Lu})/u;
 const STOP_AFTER_ABBREVIATION = /(?<=\p{L}\.)\.$/u;
 
-/** A source as a model is shown it: with sentinels for its spans, and capitalised and punctuated as a sentence. */
+/** A source as model input: spans become sentinels; a capital and final mark are added. */
 export class MaskedPrompt {
   readonly text: string;
   private readonly masked: MaskedText;
@@ -33,7 +33,7 @@ export class MaskedPrompt {
       : text;
   }
 
-  /** An output of the model with the spans back in, and with the source's case and final punctuation. */
+  /** Restores the spans, and the source's case and final punctuation, in a model's output. */
   restore(output: string): string {
     const { text } = this.masked;
     let plain =

@@ -9,8 +9,8 @@ import { queriesBySource } from "./queries-by-source.js";
 import { arrange } from "./slots.js";
 
 /**
- * Sentences are padded to a multiple of this, and batched only with those of the same padded length. The
- * arithmetic on a row is then the same, to the bit, whatever else is in its batch.
+ * Sentences are padded to a multiple of this, and batched only with the same padded length,
+ * so a row's result is bit-identical whatever else is in its batch.
  */
 export const PADDING_STEP = 8;
 
@@ -38,7 +38,7 @@ export class Network<Value = unknown> implements Decoder {
     this.encodeGraph = runner.compile("encode", ({ source }: { source: Tensor }) =>
       model.encode(source),
     );
-    // Only the likeliest tokens leave the graph: copying out the scores of all would cost as much as computing them.
+    // Top-k runs in the graph, since copying out all scores costs as much as computing them.
     this.stepGraph = runner.compile("step", ({ seating, ...input }: StepGraphInput) => {
       const grouped = seating && { queries: seating.queries, inverse: seating.seats };
       const { logits, cache } = model.step({ ...input, queriesBySource: grouped });
@@ -77,24 +77,24 @@ export class Network<Value = unknown> implements Decoder {
       source: padSentences(sources, PADDING_STEP),
     });
     const rows = prompts.map(({ source, noise }) => {
-      const place = sources.indexOf(source);
-      return { slot: place, source: place, noise };
+      const rowIndex = sources.indexOf(source);
+      return { slot: rowIndex, source: rowIndex, noise };
     });
     return new CachedDecoding(this, encoded, sources.length, rows);
   }
 }
 
 interface Row {
-  /** Its place in the cache, which is not its place among the rows: few then move when others end. */
+  /** Its row in the cache. It may differ from its index, so few rows move when others finish. */
   slot: number;
-  /** Its place in a shared memory. */
+  /** Its source's row in a shared memory. */
   source: number;
   noise: Float32Array;
 }
 
 class CachedDecoding<Value> implements Decoding {
   private position = 0;
-  /** What the last step adds to the cache. It is joined on when the next step's rows are known. */
+  /** The last step's cache entries, appended once the next step's rows are known. */
   private addition: Tree<Value> | undefined;
   /** How many rows the state has. */
   private slots: number;
@@ -120,8 +120,8 @@ class CachedDecoding<Value> implements Decoding {
     const tokens = new Int32Array(rows.length * length);
     const noise = new Float32Array(rows.length * model.noiseWidth);
     const sourceOfSlot: number[] = [];
-    for (const [place, row] of rows.entries()) {
-      tokens.set(next[place], row.slot * length);
+    for (const [rowIndex, row] of rows.entries()) {
+      tokens.set(next[rowIndex], row.slot * length);
       noise.set(row.noise, row.slot * model.noiseWidth);
       sourceOfSlot[row.slot] = row.source;
     }
@@ -148,8 +148,8 @@ class CachedDecoding<Value> implements Decoding {
         options.push({ token: ids[index], logProbability: scores[index] });
       return options;
     };
-    return rows.flatMap(({ slot }, place) =>
-      next[place].map((_, at) => optionsOf(slot * length + at)),
+    return rows.flatMap(({ slot }, rowIndex) =>
+      next[rowIndex].map((_, at) => optionsOf(slot * length + at)),
     );
   }
 
@@ -168,7 +168,7 @@ class CachedDecoding<Value> implements Decoding {
     const moved = kept.length !== this.slots || kept.some((old, slot) => old !== slot);
     if (moved && !model.sharesMemory) state.memory = values.select(state.memory, kept);
     if (moved || addition) state.cache = values.select(state.cache, kept, addition);
-    this.rows = rows.map((row, place) => ({ ...row, slot: slots[place] }));
+    this.rows = rows.map((row, rowIndex) => ({ ...row, slot: slots[rowIndex] }));
     this.slots = kept.length;
     this.addition = undefined;
   }

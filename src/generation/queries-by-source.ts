@@ -1,9 +1,9 @@
 import type { HostArray } from "../backend/ops.js";
 
-/** A product with one row takes another path through the matrix kernel, and would differ in its last bit. */
+/** A one-row matmul takes another kernel path, whose result differs in the last bit. */
 const FEWEST_PER_SOURCE = 2;
 
-/** `QueriesBySource` for rows of `length` queries, under its names in the step graph. Short groups repeat query 0. */
+/** `QueriesBySource` under the step graph's input names. Short groups are padded with query 0. */
 export function queriesBySource(
   sourceOfRow: number[],
   sources: number,

@@ -5,7 +5,7 @@ export interface Arrangement {
   slots: number[];
 }
 
-/** Packs rows, given by their old slots, into the first slots. A row stays where it can, and the rest fill the gaps. */
+/** Compacts rows, given by their old slots, into the first slots, moving as few as possible. */
 export function arrange(old: number[]): Arrangement {
   const kept = old.map(() => -1);
   const staying = old.map((slot) => {

@@ -10,7 +10,7 @@ import {
   type TokenScore,
 } from "./decoder.js";
 
-/** How a row's next token is chosen: from how many of the likeliest, and which. */
+/** Chooses a row's next token from its `topK` likeliest. */
 export interface TokenSelector {
   topK: number;
   /** `options` come best first, and `written` is what the row has so far. */
@@ -19,7 +19,7 @@ export interface TokenSelector {
 
 export const GREEDY: TokenSelector = { topK: 1, select: ([best]) => best };
 
-/** Tokens under this share of the likeliest's probability are never sampled: the long tail is mostly errors. */
+/** Min-p: tokens under this share of the top probability are mostly errors, and not sampled. */
 const SAMPLING_CUTOFF = 0.05;
 const SAMPLED_AMONG = 20;
 
@@ -30,9 +30,9 @@ export function sampling(randoms: Random[], cutoff: number = SAMPLING_CUTOFF): T
       .map(({ logProbability }) => Math.exp(logProbability - options[0].logProbability))
       .filter((weight) => weight >= cutoff);
     let left = randoms[row].uniform() * weights.reduce((sum, weight) => sum + weight, 0);
-    for (const [place, weight] of weights.entries()) {
+    for (const [index, weight] of weights.entries()) {
       left -= weight;
-      if (left < 0) return options[place];
+      if (left < 0) return options[index];
     }
     return options[0];
   };
@@ -47,7 +47,7 @@ export async function decodeStepwise(
   { topK, select }: TokenSelector,
 ): Promise<Hypothesis[]> {
   const hypotheses = prompts.map(emptyHypothesis);
-  // Rows that the model cannot tell apart share a slot, until they choose different tokens.
+  // Rows with identical model inputs share a slot until their tokens diverge.
   let slots = groupsOf([...prompts.keys()], (row) =>
     decoder.noiseWidth > 0 ? row : prompts[row].source,
   );
@@ -58,8 +58,8 @@ export async function decodeStepwise(
       const next = (await nextTokenScores(decoding, open, topK)).flatMap((options, slot) => {
         for (const row of slots[slot])
           extend(hypotheses[row], select(options, row, hypotheses[row].tokens));
-        const going = slots[slot].filter((row) => !hypotheses[row].finished);
-        return groupsOf(going, (row) => hypotheses[row].tokens.at(-1)).map((rows) => ({
+        const continuing = slots[slot].filter((row) => !hypotheses[row].finished);
+        return groupsOf(continuing, (row) => hypotheses[row].tokens.at(-1)).map((rows) => ({
           slot,
           rows,
         }));

@@ -27,7 +27,7 @@ export interface Limits {
   longestOutput: number;
 }
 
-/** How many positions a model with these limits may be shown. */
+/** The longest sequence under these limits, including markers and padding. */
 export function positionsFor({ longestInput, longestOutput }: Limits): number {
   return Math.max(longestInput, longestOutput) + 2 + PADDING_STEP;
 }
@@ -46,7 +46,7 @@ export interface Generation {
 export interface Draw {
   text: string;
   key: (string | number)[];
-  /** In nats, for each word that goes on as the source does. A beam ignores it. */
+  /** Nats subtracted from each word that continues as the source does. Beam search ignores it. */
   copyPenalty?: number;
   /** The noise's standard deviation. Above 1 it reaches rarer forms. */
   spread?: number;
@@ -66,7 +66,7 @@ export class TextGenerator {
     readonly limits: Limits,
   ) {}
 
-  /** `count` draws for each text, keyed by the seed and the text. A beam gives a draw several candidates. */
+  /** [text][draw][candidate], keyed by seed and text. Only a beam gives several candidates. */
   async draw(
     texts: string[],
     count: number,
@@ -118,8 +118,8 @@ export class TextGenerator {
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
       const randoms = batch.map(({ random }) => random);
       const plain = decoder === "sample" ? sampling(randoms, cutoff) : GREEDY;
-      const leans = batch.some(({ copyPenalty }) => copyPenalty > 0);
-      const selector = leans
+      const penalised = batch.some(({ copyPenalty }) => copyPenalty > 0);
+      const selector = penalised
         ? withCopyPenalty(plain, batch, (token) => this.tokenizer.opensWord(token))
         : plain;
       const hypotheses = await decodeStepwise(network, batch, limits.longestOutput, selector);

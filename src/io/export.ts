@@ -17,7 +17,7 @@ export interface ExportOptions {
   overwrite?: boolean;
 }
 
-/** Graphs are recorded at their first call, so each is called once. This also proves that the model runs. */
+/** Calls each graph once, since the first call records it. This also checks that it runs. */
 async function recordGraphs(stored: StoredModel): Promise<Map<string, Uint8Array>> {
   const graphs = new Map<string, Uint8Array>();
   const runner = onnxRunner(stored, await loadRuntime(), (name, file) => graphs.set(name, file));

@@ -85,7 +85,7 @@ export function jsonLines(rows: readonly unknown[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 }
 
-/** Refuses an output that would replace an input or another output, by whatever name it is reached. */
+/** Throws if an output would overwrite an input or another output, even through a symlink. */
 export function checkDistinct(
   inputs: (string | undefined)[],
   outputs: (string | undefined)[],

@@ -18,7 +18,7 @@ export function readModel(folder: string): Promise<StoredModel> {
   return parseModel(folder, readBytes);
 }
 
-/** The manifest goes last: a folder that has one is whole. */
+/** The manifest is written last, so a folder that has one is complete. */
 export async function writeModel(
   folder: string,
   { manifest, tokenizer, weights }: StoredModel,

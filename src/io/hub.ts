@@ -39,7 +39,7 @@ function storageOf(name: string): string {
 
 type Access = { hubUrl?: string; accessToken?: string; fetch: typeof fetch };
 
-/** Calls the hub through any proxy, waiting when it asks. Gives null for what it lacks or keeps private. */
+/** Calls the hub through any proxy, retrying on 429 and 503. Null if missing or private. */
 async function askHub<Answer>(
   name: string,
   ask: (access: Access) => Promise<Answer>,
@@ -60,18 +60,19 @@ async function askHub<Answer>(
     });
   } catch (error) {
     if (error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)) return null;
-    // A failure of the disk is no failure of the network.
+    // A disk error must not be reported as an OfflineError.
     if (error instanceof Error && "syscall" in error) throw error;
     const cause = messageOf((error as Error).cause ?? error);
     throw new OfflineError(
-      `${name} is not in the cache and cannot be fetched (${cause}). Connect once, or name a folder that holds it.`,
+      `${name} is not in the cache and cannot be fetched (${cause}). ` +
+        "Connect once, or name a folder that holds it.",
     );
   } finally {
     await dispatcher.destroy();
   }
 }
 
-/** An unpinned model stays at the commit that was first fetched, so that its files belong together. */
+/** An unpinned model stays at the commit first fetched, so that its files are consistent. */
 async function revisionOf(name: string): Promise<string | undefined> {
   const path = join(storageOf(name), "refs", "main");
   const known = REVISIONS[name] ?? contentOf(path);
@@ -84,7 +85,7 @@ async function revisionOf(name: string): Promise<string | undefined> {
   return info?.sha;
 }
 
-/** The path of the first of `files` that a model has. `name` is a folder, or a model on Hugging Face. */
+/** The path of the first of `files` that exists in `name`, a folder or Hugging Face model. */
 export async function modelFile(name: string, files: string[], notify: Notify): Promise<string> {
   const local = existsSync(name);
   if (!local && !MODEL_NAME.test(name)) {

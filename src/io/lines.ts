@@ -25,7 +25,7 @@ function bytesOf(path: string): Readable {
   return /\.gz$/i.test(path) ? pipeline(stored, createGunzip(), () => {}) : stored;
 }
 
-/** The lines of a UTF-8 file as a stream, each with its own ending, so that it can be written back as it was. */
+/** Streams the lines of a UTF-8 file with their endings, so it can be written back exactly. */
 export async function* linesIn(path: string): AsyncGenerator<Line> {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   let number = 1;

@@ -6,7 +6,7 @@ import { type OpenJudge, type OpenModel, onnxRunner, openJudge, openModel } from
 import type { StoredModel } from "./stored-model.js";
 
 export interface EngineOptions {
-  /** `onnx` runs in int8, and `torch` in float32. By default the CPU uses `onnx` and CUDA uses `torch`. */
+  /** `onnx` runs in int8, `torch` in float32. Default: `onnx` on the CPU, `torch` on CUDA. */
   engine?: "onnx" | "torch";
   device?: "cpu" | "cuda";
   /** Receives notices, a line each. */

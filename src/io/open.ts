@@ -52,7 +52,7 @@ export function usesBundledJudge({ language }: Manifest): boolean {
   return language === "en";
 }
 
-/** The pipeline on this thread. Without a Judge, the model's own discriminator stands in if it has one. */
+/** The pipeline on this thread. Without a Judge it uses the model's discriminator, if any. */
 export function backendOf(model: OpenModel, opened?: OpenJudge): Backend {
   const { manifest, generator } = model;
   const { language, meaningThreshold } = manifest;

@@ -7,7 +7,7 @@ export function packagePath(...parts: string[]): string {
   return join(fileURLToPath(new URL("../..", import.meta.url)), ...parts);
 }
 
-/** A place in the user's cache, which holds libtorch, the built addon and downloaded models. */
+/** A path in the user's cache, which holds libtorch, the built addon and downloaded models. */
 export function cachePath(...parts: string[]): string {
   return join(
     process.env.OTHERWORDS_CACHE || envPaths("otherwords", { suffix: "" }).cache,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { sizeOf } from "../backend/ops.js";
 import { isQuantised, type Weight, type Weights } from "../backend/weights.js";
 
-/** The scales of a quantised matrix are stored as a tensor of their own, under its name and this. */
+/** The name suffix of the tensor that holds a quantised matrix's scales. */
 const SCALES = ":scales";
 
 const entry = z.object({
@@ -82,7 +82,7 @@ export function decodeSafetensors(file: Uint8Array): TensorFile {
     const parsed = entry.safeParse(value);
     if (!parsed.success) throw new Error(`its tensor ${name} is not float32, bfloat16 or int8`);
     const { dtype, shape, data_offsets } = parsed.data;
-    // Checkpoints of `transformers` hold lists of positions, which are no weights.
+    // `transformers` checkpoints store position ids as I64, and those are not weights.
     if (dtype === "I64") continue;
     const View = { F32: Float32Array, BF16: Uint16Array, I8: Int8Array }[dtype];
     if (data_offsets[0] + sizeOf(shape) * View.BYTES_PER_ELEMENT > body.length)

@@ -10,11 +10,11 @@ import { modelFile } from "./hub.js";
 
 export const DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2";
 
-/** Longer sentences are cut to this many tokens, as sentence-transformers does for the default encoder. */
+/** Truncation length in tokens, as in sentence-transformers for the default encoder. */
 const LONGEST = 256;
 const ROWS_PER_BATCH = 32;
 
-/** How the embedding of one sentence begins under `bert-base-nli-mean-tokens`, whatever its folder is called. */
+/** Identifies `bert-base-nli-mean-tokens` by the first values of one sentence's embedding. */
 const PAPER_ENCODER = {
   width: 768,
   sentence: "a man rides a red bike .",
@@ -30,7 +30,7 @@ export class SentenceEncoder implements Embedder {
     private readonly session: InferenceSession,
   ) {}
 
-  /** `name` is a folder or a Hugging Face model, with `tokenizer.json` and `onnx/model.onnx` or `model.onnx`. */
+  /** `name`: a folder or Hugging Face model with `tokenizer.json` and `[onnx/]model.onnx`. */
   static async load(name: string, notify: Notify): Promise<SentenceEncoder> {
     const graph = await readBytes(await modelFile(name, ["onnx/model.onnx", "model.onnx"], notify));
     const definition = await readText(await modelFile(name, ["tokenizer.json"], notify));

@@ -5,7 +5,7 @@ import { faultAt, type Line, type LineQueue } from "./lines.js";
 const DELIMITERS = [",", "\t", ";", "|"];
 /** How far down the header is looked for, since a title or notes may stand above it. */
 const HEADER_LINES = 20;
-/** A quote that is open for longer than this was never meant to be. */
+/** A quote still open after this many lines is treated as unclosed. */
 const LONGEST_RECORD_LINES = 500;
 
 export interface Cell {
@@ -67,7 +67,7 @@ function joined(lines: Line[]): string {
     .join("");
 }
 
-/** In TSV, quotes that are ill formed or would swallow a row are text, since many programs write it without quoting. */
+/** TSV is often unquoted, so there quotes that are malformed or span rows are read as text. */
 async function nextRecord(queue: LineQueue, delimiter: string): Promise<TableRecord | undefined> {
   const [first] = await queue.peek(1);
   if (!first) return undefined;
@@ -109,7 +109,7 @@ export async function* recordsOf(
     yield record;
 }
 
-/** Takes the header from the queue: the widest of the first lines that `fits`, or failing that the widest of all. */
+/** Consumes the header: the first line that `fits`, preferably multi-column, else the widest. */
 export async function takeHeader(
   queue: LineQueue,
   fits: (names: string[]) => boolean,
@@ -146,7 +146,7 @@ export async function takeHeader(
       `either it or line ${below.number} could be the header; ${remedy}`,
     );
   }
-  // A table of one column shows no delimiter, so any will do that its rows do not hold.
+  // A one-column table has no delimiter to detect, so pick one that its rows do not contain.
   const unused = (delimiter: string): boolean =>
     readings.every((other) => other.delimiter !== delimiter || other.names.length <= 1);
   const delimiter = best.names.length > 1 ? best.delimiter : ([own, ";", "\t"].find(unused) ?? own);

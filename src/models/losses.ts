@@ -4,7 +4,7 @@ import { paddingMask } from "../nn/masks.js";
 import { MARKERS } from "../tokenizer/tokens.js";
 import type { Batch, TrainingContext } from "./model.js";
 
-/** The loss of each sentence [rows], given logits for every token of the target but its start marker. */
+/** Summed loss and token count, each [rows]. `logits` cover the target after its start marker. */
 export function sentenceLoss(
   ops: TrainingOps,
   logits: Tensor,
@@ -25,7 +25,7 @@ export function tokenLoss(
   return ops.mean(sum).div(ops.mean(tokens));
 }
 
-/** 1 at the tokens of a sentence that are no markers. */
+/** 1 at ordinary tokens and 0 at markers. */
 export function wordMask(sentence: Tensor): Tensor {
   return sentence.greaterThan(MARKERS.length - 1);
 }
@@ -47,9 +47,9 @@ export const klSettings = {
   klWeight: z.number().nonnegative(),
   klFrom: moment,
   klFullAt: moment,
-  /** A sigmoid stands at 2% and 98% at those moments. */
+  /** The sigmoid is at 2% at `klFrom` and 98% at `klFullAt`. */
   klCurve: z.enum(["line", "sigmoid"]).default("line"),
-  /** Nats that cost nothing, so that the decoder has no reason to ignore the latent. */
+  /** Free bits, in nats: KL below this is not penalised, which prevents posterior collapse. */
   klFloor: z.number().nonnegative(),
 };
 export type KlSettings = z.infer<z.ZodObject<typeof klSettings>>;

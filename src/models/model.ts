@@ -13,23 +13,23 @@ export type StepInput<Memory, Cache> = {
   noise: Tensor;
   /** [rows, length]: the next tokens to read, the start marker first. */
   tokens: Tensor;
-  /** [rows, length]: the place of each in its sentence. */
+  /** [rows, length]: the position of each token in its sentence. */
   positions: Tensor;
-  /** For a model that shares its memory. */
+  /** Given only if the model sets `sharesMemory`. */
   queriesBySource?: QueriesBySource;
 };
 
-/** The graphs by which a model generates. Every tensor in a memory or cache has rows as its first axis. */
+/** A model's generation graphs. Every memory or cache tensor has rows as its first axis. */
 export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   /** 0 for a model without a latent. */
   readonly noiseWidth: number;
   /**
-   * A Transformer takes several tokens at a step, and the cache that it returns is added to the one that it was given.
-   * That one may end in empty places, all zeros, which it must ignore.
-   * A recurrent decoder takes one token, and the cache that it returns replaces the other.
+   * True for a Transformer: a step takes several tokens, and the returned cache is appended to
+   * the given one, which may end in all-zero positions that the model must mask.
+   * False for a recurrent decoder: a step takes one token, and the cache is replaced.
    */
   readonly stepsInParallel: boolean;
-  /** Whether `step` is given the memory of each source once, with `queriesBySource`, in place of a copy for each row. */
+  /** Whether `step` gets one memory per source, with `queriesBySource`, not one per row. */
   readonly sharesMemory?: boolean;
   /** Reads source [rows, length]. The memory stays fixed while decoding. */
   encode(source: Tensor): { memory: Memory; cache: Cache };
@@ -43,11 +43,11 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
 export interface Batch {
   source: Tensor;
   target: Tensor;
-  /** For a judge, [rows, 2]: the labels of meaning and of fluency, each 1 or 0, or −1 if unknown. */
+  /** For a judge, [rows, 2]: meaning and fluency labels, each 1, 0, or −1 if unknown. */
   labels?: Tensor;
-  /** [rows, length], between markers: what the architecture's `annotation` asks to know of each target. */
+  /** [rows, length], between markers: each target's `Architecture.annotation` ids. */
   annotation?: Tensor;
-  /** The tokens to score in place of the whole vocabulary, and the target as places among them. */
+  /** For sampled softmax: the tokens to score, and the target as indices into them. */
   shortlist?: Shortlist & { target: Tensor };
 }
 
@@ -56,11 +56,11 @@ export interface TrainingContext {
   noise: Noise;
   /** For choices made in JavaScript. */
   random: Random;
-  /** Given a mean over this process's rows, the mean over the whole batch. Only a loss that is not linear in it needs this. */
+  /** Turns this rank's mean into the whole batch's. Only losses non-linear in it need this. */
   globalMean(mean: Tensor): Tensor;
   /** Updates made so far. */
   step: number;
-  /** Those of them in this phase. */
+  /** Updates made so far in this phase. */
   phaseStep: number;
   /** The length of the main phase, for schedules that scale with the run. */
   plannedSteps: number;
@@ -91,10 +91,10 @@ export interface Sizes {
 export interface Architecture<Settings = unknown, LossSettings = unknown, Built = unknown> {
   settings: z.ZodType<Settings>;
   lossSettings: z.ZodType<LossSettings>;
-  /** What its loss needs beside a target's tokens: the labels of its tree, or the tokens of its content words. */
+  /** Extra targets for the loss: the sentence's tree labels, or its content-word tokens. */
   annotation?: "syntax" | "content";
   build(tree: ParameterTree, settings: Settings, sizes: Sizes): Built;
   objective(model: Built, settings: LossSettings): Objective;
-  /** For a judge that a run of its own fits on labelled pairs. Any other is trained in the second phase. */
+  /** For a judge trained in a separate run on labelled pairs. Others train in the second phase. */
   judgeObjective?(model: Built, settings: LossSettings): Objective;
 }

@@ -32,18 +32,18 @@ const LEAST_PROBABILITY = 1e-35;
 type Memory = { states: Tensor; bias: Tensor; tokens: Tensor };
 
 interface Prediction {
-  /** [rows, steps, 1]: the chances that the next token is copied, and that it is written. */
+  /** [rows, steps, 1]: the probabilities of copying and of generating the next token. */
   copying: Tensor;
   writing: Tensor;
-  /** [rows, steps, length]: where in the source it is copied from. */
+  /** [rows, steps, length]: the copy distribution over source positions. */
   attention: Tensor;
-  /** [rows, steps, vocabulary]: the logits of what is written. */
+  /** [rows, steps, vocabulary]: the logits of the generation distribution. */
   written: Tensor;
 }
 
 /**
- * The pointer-generator of See et al. (2017). A layer's context goes to the next layer, and never to the next step,
- * so training runs each layer over a whole sentence at once.
+ * The pointer-generator of See et al. (2017). Attention context feeds the next layer, not the
+ * next step, so training runs each layer over a whole sentence at once.
  */
 class Pointer implements Model<Memory, LstmState[]> {
   readonly noiseWidth = 0;
@@ -112,7 +112,7 @@ class Pointer implements Model<Memory, LstmState[]> {
     return this.predict(memory, target.slice(1, 0, -1), dropout, run, shortlist);
   }
 
-  /** The logits of each token, whether it is written or copied. Only those of the source's tokens need computing anew. */
+  /** Logits of the generate/copy mixture. Only the source tokens' entries are recomputed. */
   mixed({ copying, writing, attention, written }: Prediction, { tokens }: Memory): Tensor {
     const { ops } = this;
     const ids = tokens.broadcast(attention);
@@ -153,7 +153,7 @@ class Pointer implements Model<Memory, LstmState[]> {
   }
 }
 
-/** The cross-entropy of the mixture, which needs only the target's own probability under each part. */
+/** The mixture's cross-entropy, from the target's probability under each component. */
 function objective(model: Pointer, settings: LossSettings): Objective {
   const parameters = model.tree.tensors();
   return function* ({ source, target, shortlist }, { ops, noise }) {

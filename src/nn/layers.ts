@@ -39,7 +39,7 @@ export class Highway {
   }
 
   forward(input: Tensor): Tensor {
-    // The offset makes a fresh layer pass most of its input on.
+    // The offset of −2 makes a newly initialised layer close to the identity.
     const open = this.gate.forward(input).sub(2).sigmoid();
     return input.add(open.mul(this.transform.forward(input).relu().sub(input)));
   }

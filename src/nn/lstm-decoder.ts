@@ -8,7 +8,7 @@ const size = z.int().positive();
 
 export const lstmDecoderSettings = {
   wordWidth: size,
-  /** What the LSTMs' word vectors are multiplied by. A table fit to score the output is too faint an input. */
+  /** Scales the LSTMs' input embeddings, since a table tied to the output has small values. */
   wordScale: z.number().positive(),
   decoder: z.strictObject({ layers: size, width: size }),
   /** Predicts through the embedding table. */
@@ -16,17 +16,17 @@ export const lstmDecoderSettings = {
 };
 export type LstmDecoderSettings = z.infer<z.ZodObject<typeof lstmDecoderSettings>>;
 
-/** All that a decoder without attention knows of what it is to write. */
+/** The inputs that condition a decoder without attention. */
 export interface Conditioning {
   /** [rows, layers × width]: the layers' first hidden states. */
   start: Tensor;
-  /** [rows, conditionWidth], read beside every token. */
+  /** [rows, conditionWidth], concatenated to every token's embedding. */
   condition?: Tensor;
 }
 
 /** A stack of LSTMs that writes a sentence without attention. */
 export class LstmDecoder {
-  /** Of a conditioning's `start`. */
+  /** The width of `Conditioning.start`. */
   readonly stateWidth: number;
   private readonly ops: Ops;
   private readonly stack: LstmStack;

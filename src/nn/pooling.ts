@@ -3,8 +3,8 @@ import type { ParameterTree } from "../backend/parameters.js";
 import { Linear } from "./layers.js";
 
 /**
- * Multi-head attention with one query for all rows, scaled by the whole width. It projects no state: the query is
- * taken back through the keys' projection, and values are projected after they are mixed.
+ * Multi-head attention with one query for all rows, scaled by the whole width. States are never
+ * projected: the query is multiplied by the key weights, and values are projected after mixing.
  */
 export class AttentionPooling {
   private readonly query: Linear;
@@ -12,7 +12,7 @@ export class AttentionPooling {
   private readonly value: Linear;
   private readonly output: Linear;
   /** [heads, width]: 1 at the columns that belong to a head. */
-  private readonly own: Tensor;
+  private readonly headMask: Tensor;
 
   constructor(
     tree: ParameterTree,
@@ -26,19 +26,19 @@ export class AttentionPooling {
     const data = new Float32Array(heads * width).map((_, at) =>
       Number(headOf(at % width) === Math.floor(at / width)),
     );
-    this.own = tree.constant({ data, shape: [heads, width] });
+    this.headMask = tree.constant({ data, shape: [heads, width] });
   }
 
-  /** [rows, width], for a query [1, 1, width], states [rows, length, width] and a bias [rows, 1, length]. */
+  /** query [1, 1, width], states [rows, length, width], bias [rows, 1, length] → [rows, width] */
   forward(query: Tensor, states: Tensor, bias: Tensor): Tensor {
     const probes = this.query
       .forward(query)
-      .mul(this.own)
+      .mul(this.headMask)
       .div(Math.sqrt(this.width))
       .matmul(this.key.weight);
     const scores = probes.matmul(states.permute([0, 2, 1])).add(bias);
     return this.output.forward(
-      this.value.forward(scores.softmax().matmul(states)).mul(this.own).sum(1),
+      this.value.forward(scores.softmax().matmul(states)).mul(this.headMask).sum(1),
     );
   }
 }

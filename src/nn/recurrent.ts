@@ -23,7 +23,7 @@ export const biLstm = z.strictObject({ layers: z.int().positive(), width: z.int(
 export type BiLstmSettings = z.infer<typeof biLstm>;
 
 export class BiLstm {
-  /** Of both directions together. */
+  /** The width of both directions together. */
   readonly width: number;
   private readonly layers: { forwards: LstmWeights; backwards: LstmWeights }[];
   private readonly ops: Ops;
@@ -39,8 +39,8 @@ export class BiLstm {
   }
 
   /**
-   * `mask` [rows, length] is 1 at real steps, which come first. Padding never reaches a real step's state.
-   * Every layer begins from `start` [rows, both widths], if there is one.
+   * `mask` [rows, length] is 1 at real steps, which come first. Padding does not affect them.
+   * `start` [rows, both widths], if given, is every layer's initial hidden state.
    */
   forward(input: Tensor, mask: Tensor, start?: Tensor): Tensor {
     const { ops } = this;
@@ -68,7 +68,7 @@ export class BiLstm {
 /** Each is [rows, width]. */
 export type LstmState = { hidden: Tensor; cell: Tensor };
 
-/** Makes a layer's output into the input of the next, for residuals or attention. `input` is the layer's own. */
+/** Maps a layer's output and `input` to the next layer's input, for residuals or attention. */
 export type Connection = (hidden: Tensor, input: Tensor, layer: number) => Tensor;
 
 /** A layer's gates [rows, 4·width] before their nonlinearities. */
@@ -140,6 +140,6 @@ export function lastStep(ops: Ops, states: Tensor, mask: Tensor): Tensor {
 
 /** The mean of states [rows, length, width] over the real steps. */
 export function maskedMean(states: Tensor, mask: Tensor): Tensor {
-  // A product, because ONNX Runtime's sum over a middle axis rounds differently for one row than for several.
+  // A matmul, as ONNX Runtime's sum over a middle axis rounds differently for a single row.
   return mask.unsqueeze(1).matmul(states).squeeze(1).div(mask.sum(1).unsqueeze(1));
 }

@@ -16,7 +16,7 @@ function bucketOf(distance: number, buckets: number): number {
   );
 }
 
-/** T5's only sense of order: each head adds to a score a number learned for the distance from query to key. */
+/** T5's relative position bias: a learned scalar per head and query-to-key distance bucket. */
 export class RelativeBias {
   private readonly ops: Ops;
   private readonly weights: Tensor;
@@ -32,7 +32,7 @@ export class RelativeBias {
     { causal }: { causal: boolean },
   ) {
     this.ops = tree.ops;
-    // As a vector it escapes quantisation, which would blur it for no gain in size.
+    // Stored as a vector so that it is not quantised, which would lose precision to save little.
     this.weights = tree.add("weights", [BUCKETS * heads], normal(1));
     const offsets = Int32Array.from({ length: 2 * reach + 1 }, (_, index) => index - reach);
     const bucket = (offset: number): number =>
@@ -44,7 +44,7 @@ export class RelativeBias {
     this.ahead = causal ? tree.constant({ data: ahead, shape: [offsets.length, 1] }) : undefined;
   }
 
-  /** [rows, heads, queries, keys], for places [rows, queries] and [rows, keys]. */
+  /** [rows, heads, queries, keys], for positions [rows, queries] and [rows, keys]. */
   between(queries: Tensor, keys: Tensor): Tensor {
     const { ops, ahead } = this;
     const byOffset = ops.embedding(this.weights.reshape([BUCKETS, -1]), this.buckets);

@@ -49,7 +49,7 @@ export class TransformerStack {
     );
   }
 
-  /** Runs `input` [rows, length, width] after the positions in `past`, and returns what it offers to later ones. */
+  /** Runs `input` [rows, length, width] after `past`. Returns only the new keys and values. */
   forward(
     input: Tensor,
     bias: Tensor,
@@ -66,7 +66,7 @@ export class TransformerStack {
     return { states, keysAndValues };
   }
 
-  /** The states of one input under each of several biases. The first layer's projections and scores serve them all. */
+  /** Runs one input under several biases, sharing the first layer's projections and scores. */
   forwardEach(input: Tensor, biases: Tensor[], dropout: Dropout): Tensor[] {
     const [first, ...rest] = this.blocks;
     const projected = first.attention.project(input);

@@ -1,4 +1,4 @@
-// Sentence alignment by dynamic programming, after Gale and Church (1993), with shared words in place of lengths.
+// Sentence alignment after Gale and Church (1993), scored by shared words instead of lengths.
 import { stemmer } from "stemmer";
 import { contentWords } from "./english.js";
 

@@ -1,6 +1,6 @@
 import { plainWords } from "./words.js";
 
-/** Word-level edit distance over the longer length, ignoring case and punctuation: 0 for a copy, 1 at most. */
+/** Word edit distance over the longer length, from 0 to 1, ignoring case and punctuation. */
 export function changeBetween(first: string, second: string): number {
   const [from, to] = [plainWords(first), plainWords(second)];
   let distances = Array.from({ length: to.length + 1 }, (_, column) => column);
@@ -23,7 +23,7 @@ export function changeBetween(first: string, second: string): number {
 /** Past this many words, the edit distance of a whole text is too slow. */
 const EXACT_CHANGE_WORDS = 1000;
 
-/** `changeBetween` two texts, or for long ones the edits of their changed `parts` over the longer length. */
+/** `changeBetween`, or for long texts the summed edits of `parts` over the longer length. */
 export function changeOverParts(first: string, second: string, parts: [string, string][]): number {
   const longer = (...texts: string[]): number =>
     Math.max(...texts.map((text) => plainWords(text).length));

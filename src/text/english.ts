@@ -16,11 +16,15 @@ export function wordSet(words: string): Set<string> {
 /** Words that give a sentence its form and little of its meaning, as `plainWords` writes them. */
 export const FUNCTION_WORDS = wordSet(`
   a an the this that these those there here some any it its itself thats theres heres lets let
-  i me my mine myself im ive id ill you your yours yourself youre youve youd youll we us our ours weve wed
+  i me my mine myself im ive id ill you your yours yourself youre youve youd youll \
+we us our ours weve wed
   he him his hes hed she her hers shes they them their theyre theyve theyd theyll one ones
-  is are am was were be been being do does did done doing have has had having get gets got getting go going gonna
-  can could will would shall should may might must ought need needs needed want wants wanted like wanna
-  not no dont doesnt didnt isnt arent wasnt werent cant cannot couldnt wont wouldnt shouldnt havent hasnt hadnt
+  is are am was were be been being do does did done doing have has had having get gets got getting \
+go going gonna
+  can could will would shall should may might must ought need needs needed want wants wanted \
+like wanna
+  not no dont doesnt didnt isnt arent wasnt werent cant cannot couldnt wont wouldnt shouldnt \
+havent hasnt hadnt
   to of for in on at with about by as from into and or but so if whether than then
   what whats which who whos whom whose how hows where wheres when whens why
   please kindly just really very quite well ok okay able possible way ways tell know
@@ -42,11 +46,13 @@ const DICTIONARY = new Set([
   ...FUNCTION_WORDS,
 ]);
 
+const CONTRACTION = /(n['’]t|['’](s|d|ll|re|ve|m))$/;
+
 /** Whether a word, in any case and with or without a contraction, is everyday English. */
 export function isEnglishWord(word: string): boolean {
   const lower = word.toLowerCase();
-  return [lower.replace(/['’]/g, ""), lower.replace(/(n['’]t|['’](s|d|ll|re|ve|m))$/, "")].some(
-    (form) => DICTIONARY.has(form),
+  return [lower.replace(/['’]/g, ""), lower.replace(CONTRACTION, "")].some((form) =>
+    DICTIONARY.has(form),
   );
 }
 

@@ -1,10 +1,10 @@
 import { isEnglishWord } from "./english.js";
 import { findSpans, replaceSpans } from "./spans.js";
 
-/** The language of a model whose training text fits no one language. It declines nothing. */
+/** The language of a model with no dominant training language. No input counts as foreign. */
 export const UNDETERMINED = "und";
 
-/** By how much the identifier must prefer another language. On short text it is often wrong by less. */
+/** The score margin needed to call a text foreign. Smaller ones are unreliable on short text. */
 const CLEAR_LEAD = 0.15;
 
 function prose(text: string): string {

@@ -1,11 +1,11 @@
 import { findSpans, replaceSpans, type Span, type SpanOptions } from "./spans.js";
 
-/** A stretch of a text that is reworded by itself. What lies between segments is layout, and stays. */
+/** A piece of text that is reworded on its own. The layout between segments is preserved. */
 export interface Segment {
   start: number;
   end: number;
   text: string;
-  /** Its protected spans, placed within it. */
+  /** Its protected spans, with offsets relative to the segment. */
   spans: Span[];
   /** Whether it is a later clause of its sentence, whose rewording takes no capital. */
   midSentence: boolean;
@@ -16,9 +16,12 @@ const FENCE = /^\s*(`{3,}|~{3,})/;
 const LINE_PREFIX = /^\s*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*/;
 const TABLE_ROW = /^\s*\|/;
 const ABBREVIATION = /\b(?:vs|etc|e\. ?g|i\. ?e|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
-/** The words that join two clauses stay where they are, with their punctuation. The end of a list joins none. */
-const CLAUSE_JOINT =
-  /[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:so|yet|then) |,? (?:but|because(?! of)|although|while|whereas) /g;
+/** A conjunction or mark between clauses, kept as it is. Excludes the "and" that ends a list. */
+const CLAUSE_JOINT = new RegExp(
+  "[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:so|yet|then) |" +
+    ",? (?:but|because(?! of)|although|while|whereas) ",
+  "g",
+);
 const LEAST_CLAUSE_WORDS = 4;
 
 interface Line {
@@ -26,7 +29,7 @@ interface Line {
   end: number;
   /** Its words, without the marks before them. */
   body: string;
-  /** Whether nothing in the layout parts it from the line above. */
+  /** Whether no layout separates it from the line above. */
   follows: boolean;
 }
 
@@ -66,7 +69,7 @@ function runsInto({ body }: Line, next: Line): boolean {
   return next.follows && body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && midSentence;
 }
 
-/** Runs of prose. Unless all lines are known to be `wrapped`, only those that make whole sentences are joined. */
+/** Runs of prose. Unless `wrapped`, lines are joined only if they form whole sentences. */
 function proseRuns(text: string, wrapped: boolean): [start: number, end: number][] {
   const chains: Line[][] = [];
   const lines = proseLines(text);
@@ -83,7 +86,7 @@ function proseRuns(text: string, wrapped: boolean): [start: number, end: number]
   });
 }
 
-/** The text with its spans blotted out at their own length, so that no boundary is found inside one. */
+/** Replaces spans with Xs of the same length, so that no boundary is found inside one. */
 function blotted(text: string, spans: Span[]): string {
   const blot = ({ text: span }: Span): string =>
     /[.!?]["”»'’]$/.test(span) ? `${"X".repeat(span.length - 2)}."` : "X".repeat(span.length);
@@ -109,7 +112,7 @@ function sentencesOf(run: string, options: SpanOptions): [number, number][] {
   return found;
 }
 
-/** The clauses of a sentence, placed as it is. */
+/** The clauses of a sentence, with offsets into the same text as the sentence's. */
 export function clausesOf({
   start: offset,
   text: sentence,

@@ -1,14 +1,14 @@
 import { replaceSpans, type Span } from "./spans.js";
 import { unwrapped, wrappedLike } from "./wrapping.js";
 
-/** A text as a model is shown it, with a sentinel in place of each protected span. */
+/** A text as model input, with a sentinel in place of each protected span. */
 export class MaskedText {
   readonly text: string;
   private readonly hidden: Map<string, string>;
   /** `text`, with the original's line breaks. */
   private readonly lines: string;
 
-  /** Equal spans share a sentinel. Those for which none is left stay as they are, for the model to copy. */
+  /** Equal spans share a sentinel. Once sentinels run out, spans stay for the model to copy. */
   constructor(
     original: string,
     spans: Span[],
@@ -28,7 +28,7 @@ export class MaskedText {
       .trim();
   }
 
-  /** Puts spans and line breaks back. A sentinel that stood for nothing becomes U+FFFD, which no check lets through. */
+  /** Restores spans and line breaks. An unassigned sentinel becomes U+FFFD, which checks reject. */
   restore(output: string): string {
     return wrappedLike(this.lines, output).replace(
       /\p{Co}/gu,

@@ -34,7 +34,7 @@ const SPELLED_OUT: [RegExp, string][] = [
   [/\bplease\b/g, ""],
 ];
 
-/** Equal also for English texts that differ only in contractions or a "please", which is no rewording. */
+/** Like `plainForm`, but also ignores English contractions and "please". */
 export function wordingOf(text: string): string {
   const lower = text.toLowerCase().replace(/’/g, "'");
   return plainForm(
@@ -42,12 +42,16 @@ export function wordingOf(text: string): string {
   );
 }
 
-/** Some corpora have a space for every mark of punctuation, as in "what s". This gives them their apostrophes back. */
+const MISSING_APOSTROPHE = new RegExp(
+  String.raw`(?<=\p{L}n) (?=t\b)|(?<=\b(?:i|you|we|they|he|she|it)) (?=(?:d|ll|re|ve|m)\b)|` +
+    String.raw`(?<=\p{L}{2})(?<!\b(?:size|letter|an|the)) (?=s\b)`,
+  "gu",
+);
+
+/** Restores apostrophes in corpora that replace punctuation with spaces, as in "what s". */
 export function withApostrophes(text: string): string {
   if (!/^[\p{Ll}\p{N} ]+$/u.test(text)) return text;
-  const gap =
-    /(?<=\p{L}n) (?=t\b)|(?<=\b(?:i|you|we|they|he|she|it)) (?=(?:d|ll|re|ve|m)\b)|(?<=\p{L}{2})(?<!\b(?:size|letter|an|the)) (?=s\b)/gu;
-  return text.replace(gap, "'");
+  return text.replace(MISSING_APOSTROPHE, "'");
 }
 
 /** Joins words and punctuation with the spacing of ordinary prose. */

@@ -1,4 +1,4 @@
-/** A line break inside a sentence, with the indentation and the marks of quotation that follow it. */
+/** A line break inside a sentence, with the indentation and ">" marks that follow it. */
 const LINE_BREAK = /[ \t]*(?:\r\n?|\n)[ \t>]*/g;
 
 export function unwrapped(text: string): string {
@@ -6,8 +6,8 @@ export function unwrapped(text: string): string {
 }
 
 /**
- * Breaks `line` as `original` is broken: as often, by the same characters, and about as far along.
- * A line may only begin with a letter, since Markdown would take a mark or a number there for layout.
+ * Wraps `line` like `original`: the same line breaks, at about the same relative offsets.
+ * A line must begin with a letter, since Markdown reads a leading mark or number as layout.
  */
 export function wrappedLike(original: string, line: string): string {
   let spaces = Array.from(line.matchAll(/ (?=\p{L})/gu), ({ index }) => index);

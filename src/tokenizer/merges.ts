@@ -20,7 +20,7 @@ function merged(symbols: string[], { left, right }: Pair): string[] {
   return result;
 }
 
-/** Byte-pair encoding: joins the commonest pair of neighbours, up to `limit` times. Words hold no spaces. */
+/** Byte-pair encoding: merges the commonest pair up to `limit` times. Words hold no spaces. */
 export function learnMerges(wordCounts: Map<string, number>, limit: number): [string, string][] {
   const byName = new Map<string, Pair>();
   const pairs: Pair[] = [];

@@ -19,8 +19,8 @@ function unigram(pieces: Piece[], sentinels: number): TokenizerDefinition {
 }
 
 /**
- * Cuts a pretrained unigram vocabulary down to `size` entries. Every single character stays, so what could be
- * written still can. The rest go to the commonest pieces that the sentences use, or that are English words.
+ * Prunes a pretrained unigram vocabulary to `size` entries. All single characters stay, to keep
+ * its coverage. The rest are the commonest pieces that the sentences use or are English words.
  */
 export function pruneVocabulary(
   pieces: Piece[],

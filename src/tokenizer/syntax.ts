@@ -1,13 +1,14 @@
-// A sentence's syntax as a sequence of labels: its constituency tree without the words, in Penn Treebank notation.
+// A sentence's syntax as a label sequence: its Penn Treebank tree without the words.
 import { MARKERS, UNKNOWN } from "./tokens.js";
 
 const PHRASES =
-  "S SBAR SBARQ SINV SQ ADJP ADVP CONJP FRAG INTJ LST NAC NP NX PP PRN PRT QP RRC UCP VP WHADJP WHADVP WHNP WHPP X";
+  "S SBAR SBARQ SINV SQ ADJP ADVP CONJP FRAG INTJ LST NAC NP NX PP PRN PRT QP RRC UCP VP " +
+  "WHADJP WHADVP WHNP WHPP X";
 const TAGS =
-  "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN VBP VBZ " +
-  "WDT WP WP$ WRB . , : $ # `` '' -LRB- -RRB-";
+  "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO " +
+  "UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB . , : $ # `` '' -LRB- -RRB-";
 
-/** A label's place here is its id. The order is part of the model format. */
+/** A label's index is its id. The order is part of the model format. */
 export const SYNTAX_LABELS: string[] = [
   ...MARKERS,
   ...TAGS.split(" "),

@@ -23,7 +23,7 @@ export interface TokenizerDefinition {
 /** An entry of a unigram vocabulary. */
 export type Piece = [text: string, logProbability: number];
 
-/** Characters of private use, one token each. Users' own are protected spans, so the two never meet. */
+/** One private-use character per token. Those in user text are masked, so none collide. */
 export function sentinelTokens(
   count: number,
   firstId: number,
@@ -61,7 +61,7 @@ export class Tokenizer {
     return this.library.tokenize(text).map((token) => this.library.token_to_id(token) ?? UNKNOWN);
   }
 
-  /** An `encode` for whole corpora. It remembers each word, as no token spans the space before one. */
+  /** An `encode` for corpora. It memoises by word, since no token crosses a word boundary. */
   bulkEncoder(): (text: string) => number[] {
     const known = new Map<string, number[]>();
     return (text) =>
@@ -72,7 +72,7 @@ export class Tokenizer {
       });
   }
 
-  /** Whether a token is letters that begin a word. In a vocabulary of whole words, any of letters is. */
+  /** Whether a token starts a word with a letter. Word vocabularies need no space prefix. */
   opensWord(id: number): boolean {
     return (this.definition.decoder ? /^[▁Ġ]\p{L}/u : /^\p{L}/u).test(
       this.library.id_to_token(id) ?? "",

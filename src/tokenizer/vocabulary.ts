@@ -19,7 +19,7 @@ const BYTE_ALPHABET = Array.from({ length: 324 }, (_, code) => code)
 
 export const vocabularySettings = z
   .strictObject({
-    /** `word`: the commonest words in lower case. `subword`: byte-level BPE, which round-trips any text. */
+    /** `word`: the commonest words, lower-cased. `subword`: lossless byte-level BPE. */
     kind: z.enum(["word", "subword"]),
     /** An upper bound: a small corpus gives fewer. */
     size: z.int().min(MARKERS.length + 1),
@@ -42,7 +42,7 @@ function countPieces(
   return counts;
 }
 
-/** The markers are plain entries and not `added_tokens`, so that text which spells one stays text. */
+/** Markers are plain entries, not `added_tokens`, so text that spells one stays text. */
 function numbered(tokens: string[]): Record<string, number> {
   return Object.fromEntries([...new Set([...MARKERS, ...tokens])].map((token, id) => [token, id]));
 }

@@ -1,4 +1,4 @@
-// What some losses need to know of a target beside its tokens.
+// Extra targets for some losses: syntax labels or content words.
 import { createRequire } from "node:module";
 import type { Pair } from "../datasets/batches.js";
 import { InputError, type Notify } from "../errors.js";
@@ -13,7 +13,7 @@ import type { Recipe } from "./recipe.js";
 type Annotate = (target: number[]) => number[];
 type Tagger = { tagSentence(text: string): { pos: string }[] };
 
-/** By the plain form of their words. */
+/** Maps each tree's words, in plain form, to its labels. */
 async function readTrees(path: string): Promise<Map<string, string[]>> {
   const trees = new Map<string, string[]>();
   for (const [index, line] of linesOf(await readText(path)).entries()) {

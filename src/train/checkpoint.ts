@@ -11,7 +11,7 @@ import type { Terms } from "./trainer.js";
 export const CHECKPOINT_FILE = "checkpoint.safetensors";
 const CHECKPOINT_FORMAT = 1;
 
-/** Where a run stands. All its randomness follows from the seed and these counts, so none is stored. */
+/** A run's progress. Randomness derives from the seed and these counts, so none is stored. */
 export interface RunState {
   /** 0 in the main phase, 1 in the refinement, and past the last phase when the run is over. */
   phase: number;

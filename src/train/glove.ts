@@ -37,7 +37,8 @@ export async function readGlove(
       if (values.length === width) vectors.set(fields.slice(0, start).join(" "), values);
       else if (!checked || values.length < width) {
         throw new InputError(
-          `${path}, line ${number}: the vector has ${values.length} values, but the model's embeddings are ${width} wide. ` +
+          `${path}, line ${number}: the vector has ${values.length} values, ` +
+            `but the model's embeddings are ${width} wide. ` +
             "Use a GloVe file of that width, or set model.wordWidth.",
         );
       }
@@ -50,7 +51,7 @@ export async function readGlove(
   return vectors;
 }
 
-/** Gives each token the vector of its text, or of that in lower case. The rest keep their random start. */
+/** Initialises each token from its GloVe vector, or its lower case's. The rest stay random. */
 export async function startFromGlove(
   trainer: Trainer,
   path: string | null,
@@ -58,7 +59,8 @@ export async function startFromGlove(
 ): Promise<void> {
   if (path === null) {
     return notify(
-      "Warning: this recipe is meant to start from GloVe. Without --set glove.file=FILE it starts at random.",
+      "Warning: this recipe is meant to start from GloVe. " +
+        "Without --set glove.file=FILE it starts at random.",
     );
   }
   const { tokenizer } = trainer;

@@ -13,7 +13,7 @@ import type { Terms, Trainer, TrainingPosition } from "./trainer.js";
 
 export interface Progress {
   step: number;
-  /** Of both phases. Patience may end a run sooner. */
+  /** Over both phases. Early stopping may end a run sooner. */
   totalSteps: number;
   epoch: number;
   terms: Terms;
@@ -56,7 +56,7 @@ export class TrainingLoop {
       const epochEnded = await this.step();
       state.seconds = (performance.now() - startedAt) / 1000;
       if (epochEnded) await this.endEpoch();
-      // Steps are synchronous: without a turn of the event loop, Ctrl-C would go unheard.
+      // Steps are synchronous, so yield to the event loop to let signal handlers run.
       await setImmediate();
       const stopping = processGroup.allReduce([Number(this.hooks.signal?.aborted ?? false)])[0] > 0;
       if (stopping || epochEnded || state.step % this.recipe.training.checkpointEvery === 0) {
@@ -129,7 +129,7 @@ export class TrainingLoop {
     const { selectBy } = this.recipe.training;
     const measured = await this.plan.validate(trainer, position);
     const { processGroup } = trainer;
-    // The leader's score decides, since another machine might round the other way.
+    // Broadcast rank 0's score, since other machines might round differently.
     const [score] = processGroup.allReduce(
       [selectBy === "loss" ? -measured.terms.loss : measured.scores[selectBy]],
       Number(processGroup.isMain),
@@ -165,7 +165,7 @@ export class TrainingLoop {
       return weight && dequantise(weight);
     });
     trainer.resetOptimiser();
-    // The second phase trains parts that the first left at random, so a model of the first must not outrank it.
+    // Phase 2 trains heads that phase 1 left random, so no phase 1 model may stay the best.
     state.bestScore = null;
   }
 }

@@ -20,9 +20,9 @@ import { maskGroup } from "./sentinel-masking.js";
 import type { Trainer, TrainingPosition } from "./trainer.js";
 import { type Measured, validateGenerator, validateJudge, validationLoss } from "./validation.js";
 
-/** What a run learns from, and how its progress is measured. */
+/** A run's training batches and its validation. */
 export interface TrainingPlan {
-  /** In an epoch. */
+  /** The number of pairs in an epoch. */
   pairs: number;
   batches(random: Random): Pair[][];
   validate(trainer: Trainer, position: TrainingPosition): Promise<Measured>;
@@ -48,7 +48,7 @@ export async function trainingPlanFor(
     english: corpus.language === "en",
   };
   const maskingRandom = new Random(recipe.seed, "sentinels");
-  const [learned, held] = [corpus.training, corpus.validation].map((groups) =>
+  const [maskedTraining, held] = [corpus.training, corpus.validation].map((groups) =>
     groups.map((group) => maskGroup(group, masking, maskingRandom)),
   );
   const crossEncoder = recipe.architecture === CROSS_ENCODER;
@@ -79,7 +79,7 @@ export async function trainingPlanFor(
     );
     return batchesOf(pairs, batchSize, random);
   };
-  const [training, validation] = [encode(learned, "training"), encode(held, "validation")];
+  const [training, validation] = [encode(maskedTraining, "training"), encode(held, "validation")];
 
   return {
     pairs: countPairs(training.flatMap(({ groups }) => groups)),

@@ -12,7 +12,7 @@ import { languageOf } from "../text/language.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import type { Recipe } from "./recipe.js";
 
-/** The rows from which the language is told. */
+/** How many rows are sampled to detect the language. */
 const LANGUAGE_SAMPLE = 200;
 
 export interface TrainingCorpus {
@@ -33,7 +33,7 @@ function hashOf(...sets: Group[][]): string {
   return hash.digest("hex");
 }
 
-/** Tokenises each group. A sentence past `longest` tokens is left out, since a cut one would teach cutting. */
+/** Tokenises groups. Drops sentences over `longest` tokens: cut ones would teach truncation. */
 export function encodeGroups(
   groups: Group[],
   tokenizer: Tokenizer,
@@ -52,7 +52,8 @@ export function encodeGroups(
   const tooLong = all.flat().filter((tokens) => tokens.length > longest).length;
   if (tooLong > 0) {
     notify(
-      `Left out ${tooLong} ${subject} sentences, and with them ${all.length - kept.length} rows: they are ${remedy}.`,
+      `Left out ${tooLong} ${subject} sentences, ` +
+        `and with them ${all.length - kept.length} rows: they are ${remedy}.`,
     );
   }
   return kept;
@@ -69,7 +70,8 @@ function withoutNearCopies(groups: Group[], leastChange: number, notify: Notify)
       ],
     }))
     .filter(({ sentences }) => sentences.length >= 2);
-  const cause = `change less than ${leastChange} of their source; set training.leastChange=0 to keep them`;
+  const remedy = "set training.leastChange=0 to keep them";
+  const cause = `change less than ${leastChange} of their source; ${remedy}`;
   if (kept.length === 0) throw new InputError(`All the training pairs ${cause}.`);
   const dropped =
     countPairs(groups.map(({ sentences }) => sentences)) -
@@ -100,7 +102,8 @@ export async function readData(
   const seen = seenShare(training, validation);
   if (seen > 0) {
     notify(
-      `Warning: ${(100 * seen).toFixed(1)}% of the validation sentences are also trained on, which flatters its scores.`,
+      `Warning: ${(100 * seen).toFixed(1)}% of the validation sentences are also trained on, ` +
+        "which flatters its scores.",
     );
   }
   const sample = new Random("language").shuffled(training).slice(0, LANGUAGE_SAMPLE);

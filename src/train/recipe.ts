@@ -34,13 +34,13 @@ const recipeSchema = z.strictObject({
   architecture: z.string(),
   /** `judge` learns from labelled pairs. Of a generator it fits only the judge head. */
   task: z.enum(["generator", "judge"]).default("generator"),
-  /** For the manifest of a model whose judge has a run of its own. It carries over with that judge. */
+  /** For the manifest, if the judge is trained in a separate run. Fine-tuning inherits it. */
   meaningThreshold: z.number().min(0).max(1).nullable().default(null),
   fluencyThreshold: z.number().min(0).max(1).optional(),
   /** For the manifest. They carry over to a model that is fine-tuned from this one. */
   decoding: decodingSettings.optional(),
   ranking: rankingSettings.optional(),
-  /** A model to start from, which gives the shape, the vocabulary and the weights. null keeps all decoder layers. */
+  /** The source of the shape, vocabulary and weights. A null `decoderLayers` keeps them all. */
   pretrained: z
     .strictObject({ name: z.string(), decoderLayers: count.nullable().default(null) })
     .nullable()
@@ -51,7 +51,7 @@ const recipeSchema = z.strictObject({
   /** Credits for the manifest. By default it names the training files. */
   data: z.array(dataCredit).nullable().default(null),
   vocabulary: vocabularySettings,
-  /** Starts the word embeddings from a GloVe text file. A recipe that leaves `file` null gets a warning. */
+  /** Initialises the word embeddings from a GloVe text file. A null `file` gives a warning. */
   glove: z.strictObject({ file: z.string().nullable() }).nullable().default(null),
   /** A file of constituency trees, one to a line, for an architecture that learns syntax. */
   trees: z.string().nullable().default(null),
@@ -64,11 +64,11 @@ const recipeSchema = z.strictObject({
       ...phase,
       batchSize: count,
       direction: z.enum(["forward", "random"]),
-      /** Leaves out targets that change less of their source than this, since they teach copying. */
+      /** Drops targets whose change from the source is below this, since they teach copying. */
       leastChange: z.number().min(0).max(1).default(0),
       /** How often an ordinary word becomes a sentinel, in a vocabulary that has them. */
       sentinelRate: z.number().min(0).max(1).default(0.15),
-      /** Sampled softmax: how many tokens from outside its batch a step scores. null scores them all. */
+      /** Sampled softmax: tokens scored beyond those in the batch. null is the full softmax. */
       sampledTokens: count.nullable().default(null),
       beta1: z.number().min(0).lt(1).default(0.9),
       beta2: z.number().min(0).lt(1).default(0.999),
@@ -126,7 +126,7 @@ export function parseYaml(text: string, subject: string): unknown {
   }
 }
 
-/** A file's `fineTuning` section changes its own settings and those that it inherits, when a run starts from a model. */
+/** With `fineTune`, a file's `fineTuning` section overrides its own and inherited settings. */
 async function readSettings(nameOrPath: string, fineTune: boolean): Promise<unknown> {
   const builtIn = builtInRecipes();
   if (!builtIn.includes(nameOrPath) && !/\.ya?ml$/i.test(nameOrPath)) {
@@ -147,11 +147,12 @@ async function readSettings(nameOrPath: string, fineTune: boolean): Promise<unkn
   return overlay(await readSettings(String(base), fineTune), own);
 }
 
-/** The model's own shape and limits replace the recipe's, which gives only the loss and the schedule. */
+/** The model's shape and limits replace the recipe's, which gives only loss and schedule. */
 function startingFrom(from: Manifest, settings: Settings, changes: Settings): Settings {
   if (settings.architecture !== from.architecture) {
     throw new InputError(
-      `The model to start from is a ${from.architecture}, so it needs a recipe for that, not for ${settings.architecture}.`,
+      `The model to start from is a ${from.architecture}, ` +
+        `so it needs a recipe for that, not for ${settings.architecture}.`,
     );
   }
   const fixed = Object.keys(changes).find((key) =>
@@ -187,7 +188,10 @@ function conflictIn({
     pretrained &&
     (!["scsved-t5", CROSS_ENCODER].includes(architecture) || vocabulary.kind !== "subword")
   ) {
-    return `pretrained needs the architecture scsved-t5 or ${CROSS_ENCODER}, and a subword vocabulary`;
+    return (
+      `pretrained needs the architecture scsved-t5 or ${CROSS_ENCODER}, ` +
+      "and a subword vocabulary"
+    );
   }
   if (architecture === CROSS_ENCODER && task !== "judge")
     return `${CROSS_ENCODER} needs the task judge`;
@@ -200,7 +204,7 @@ function conflictIn({
     : "a judge is selected by loss or auc";
 }
 
-/** Reads a built-in recipe or a YAML file, and applies changes such as `{ "training.epochs": 3 }`. */
+/** Reads a built-in recipe or YAML file, with changes such as `{ "training.epochs": 3 }`. */
 export async function loadRecipe(
   nameOrPath: string,
   changes: Settings = {},

@@ -84,10 +84,14 @@ export function trainingReport({ name, ...settings }: Recipe, log: LogEntry[]): 
       value.toFixed(2),
     ),
   ]);
+  const progress = last
+    ? `${last.step} steps, ${last.epoch} epochs, ${Math.round(last.seconds / 60)} minutes.`
+    : "No step is logged yet.";
+  const { selectBy } = settings.training;
   return page(
     `Training ${name}`,
-    html`<p>${last ? `${last.step} steps, ${last.epoch} epochs, ${Math.round(last.seconds / 60)} minutes.` : "No step is logged yet."}
-${best && `The folder holds the model of epoch ${best.epoch}, chosen by ${settings.training.selectBy}.`}</p>
+    html`<p>${progress}
+${best && `The folder holds the model of epoch ${best.epoch}, chosen by ${selectBy}.`}</p>
 <h2>Loss terms</h2>
 <p>The blue line is training, and the orange dots are validation.</p>
 <div class="grid">${terms.map((term) =>

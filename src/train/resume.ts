@@ -30,7 +30,8 @@ export async function checkpointToResume(
     if (overwrite || !holdsRun(out)) return undefined;
     const resumable = existsSync(path) ? "--resume to go on with it, " : "";
     throw new InputError(
-      `${out} already holds a model or a run. Use ${resumable}--overwrite to replace it, or another --out.`,
+      `${out} already holds a model or a run. ` +
+        `Use ${resumable}--overwrite to replace it, or another --out.`,
     );
   }
   if (!existsSync(path))

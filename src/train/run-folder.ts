@@ -29,7 +29,7 @@ export function holdsRun(path: string): boolean {
   return RUN_FILES.some((file) => existsSync(join(path, file)));
 }
 
-/** What a run writes: its best model, its checkpoint, its log and its report. Other files in the folder are left alone. */
+/** Writes a run's best model, checkpoint, log and report. Other files are left alone. */
 export class RunFolder {
   constructor(
     private readonly path: string,
@@ -46,7 +46,7 @@ export class RunFolder {
     for (const file of RUN_FILES) await rm(join(this.path, file), { force: true });
   }
 
-  /** Cuts the log back to what the state knows, since a killed run logs past its last checkpoint. */
+  /** Truncates the log to the state's entries, since a killed run logs past its checkpoint. */
   async rewriteLog(state: RunState): Promise<void> {
     if (this.writes) await writeSafely(join(this.path, LOG_FILE), jsonLines(state.log));
   }
@@ -83,6 +83,7 @@ export class RunFolder {
     const { name, ...settings } = this.recipe;
     const processor = trainer.engine.device === "cuda" ? "a CUDA GPU" : processors();
     const { size } = trainer.processGroup;
+    const processes = size > 1 ? `${size} processes, each on ` : "";
     const judgeRefined =
       refining &&
       settings.task !== "judge" &&
@@ -108,7 +109,7 @@ export class RunFolder {
         steps: state.step,
         epochs: epoch,
         minutes: rounded(state.seconds / 60, 1),
-        hardware: `${size > 1 ? `${size} processes, each on ` : ""}${processor}, ${trainer.precision}`,
+        hardware: `${processes}${processor}, ${trainer.precision}`,
         data: [...new Map(credits.map((credit) => [credit.name, credit])).values()],
         settings,
         validation: scores,

@@ -5,7 +5,7 @@ export function plannedSteps({ epochs, steps }: PhaseSettings, batchesPerEpoch: 
   return Math.min((epochs ?? Infinity) * batchesPerEpoch, steps ?? Infinity);
 }
 
-/** The rate of a phase's `step`, counted from 0: a straight rise, then level or a straight fall towards 0. */
+/** The rate at a phase's 0-based `step`: linear warm-up, then constant or linear decay to 0. */
 export function learningRate(phase: PhaseSettings, step: number, planned: number): number {
   const warmup = stepOf(phase.warmup, planned);
   if (step + 1 < warmup) return (phase.learningRate * (step + 1)) / warmup;

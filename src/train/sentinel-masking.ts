@@ -13,7 +13,7 @@ export interface MaskingSettings {
   english: boolean;
 }
 
-/** Teaches sentinels: text that every sentence of a group has exactly once becomes the same sentinel in each. */
+/** Replaces text that occurs exactly once in every sentence of a group with one sentinel. */
 export function maskGroup(
   group: Group,
   { sentinels, wordRate, english }: MaskingSettings,
@@ -32,11 +32,11 @@ export function maskGroup(
   // In random order, so that the last sentinel is learned as well as the first.
   const unused = random.shuffled(sentinels);
   for (const phrase of phrases) {
-    const places = sentences.map((sentence) => occurrences(sentence, phrase));
-    const sentinel = places.every(({ length }) => length === 1) && unused.pop();
+    const matches = sentences.map((sentence) => occurrences(sentence, phrase));
+    const sentinel = matches.every(({ length }) => length === 1) && unused.pop();
     if (sentinel)
       sentences = sentences.map((sentence, index) =>
-        replaceSpans(sentence, places[index], () => sentinel),
+        replaceSpans(sentence, matches[index], () => sentinel),
       );
   }
   return { ...group, sentences };

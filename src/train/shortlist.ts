@@ -5,8 +5,8 @@ import type { Batch } from "../models/model.js";
 import { MARKERS, padSentences } from "../tokenizer/tokens.js";
 
 /**
- * Sampled softmax: a step scores the tokens of its batch, and `sampled` others that stand for all the rest.
- * Each of those has its logit raised by the log of how many it stands for, so the normaliser is unbiased.
+ * Sampled softmax: a step scores the tokens of its batch and `sampled` random others. Their
+ * logits are raised by log(absent / sampled), so the normaliser is unbiased.
  */
 export function shortlistFor(
   ops: Ops,
@@ -15,7 +15,7 @@ export function shortlistFor(
   sampled: number,
   random: Random,
 ): Batch["shortlist"] {
-  // Markers first, so that each keeps its id as its place.
+  // Markers first, so that each one's index in the shortlist equals its id.
   const present = new Set([
     ...MARKERS.keys(),
     ...pairs.flatMap(({ source, target }) => [...source, ...target]),
@@ -27,11 +27,11 @@ export function shortlistFor(
     Math.log(absent.length / sampled),
     present.size,
   );
-  const placeOf = new Int32Array(vocabulary);
-  for (const [place, id] of ids.entries()) placeOf[id] = place;
+  const indexOf = new Int32Array(vocabulary);
+  for (const [index, id] of ids.entries()) indexOf[id] = index;
   return {
     ids: ops.constant({ data: ids, shape: [ids.length] }),
     offsets: ops.constant({ data: offsets, shape: [ids.length] }),
-    target: ops.constant(padSentences(pairs.map(({ target }) => target.map((id) => placeOf[id])))),
+    target: ops.constant(padSentences(pairs.map(({ target }) => target.map((id) => indexOf[id])))),
   };
 }

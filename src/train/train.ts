@@ -100,7 +100,7 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const { size } = launchedRank();
   const engine = await openTorch({ device: options.device, mpi: size > 1, notify });
   const processGroup = size > 1 ? ProcessGroup.join(engine, size) : ProcessGroup.alone(engine);
-  // All must have looked at the folder before the main process writes to it.
+  // Every rank must have read the folder before rank 0 writes to it.
   processGroup.barrier();
   const trainer = new Trainer(
     engine,
@@ -122,7 +122,8 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
     const opening = checkpoint
       ? `Resuming ${recipe.name} at step ${state.step}`
       : `Training ${recipe.name}`;
-    const hardware = `${trainer.precision} on ${engine.device}${size > 1 ? `, in ${size} processes` : ""}`;
+    const processes = size > 1 ? `, in ${size} processes` : "";
+    const hardware = `${trainer.precision} on ${engine.device}${processes}`;
     notify(`${opening}: ${plan.pairs} pairs, ${tokenizer.size} tokens, ${hardware}.`);
     const finished = await new TrainingLoop(trainer, recipe, plan, folder, state, options).run();
     const best = state.log.findLast(
@@ -132,8 +133,8 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   } catch (error) {
     if (!(error instanceof DivergenceError)) throw error;
     throw new Error(
-      `Training stopped at step ${state.step + 1}: ${error.message}. The last good checkpoint is kept in ${out}. ` +
-        "A lower training.learningRate may help.",
+      `Training stopped at step ${state.step + 1}: ${error.message}. ` +
+        `The last good checkpoint is kept in ${out}. A lower training.learningRate may help.`,
     );
   } finally {
     await trainer.dispose();

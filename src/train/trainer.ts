@@ -21,13 +21,13 @@ import { shortlistFor } from "./shortlist.js";
 
 export type Terms = Record<string, number>;
 
-/** Where a run stands, as far as a loss may know. */
+/** The step counters that loss schedules depend on. */
 export type TrainingPosition = Pick<
   TrainingContext,
   "step" | "phaseStep" | "plannedSteps" | "phaseLength" | "refining"
 >;
 
-/** A model on libtorch with its objective and optimiser. It knows nothing of any one architecture. */
+/** A model on libtorch with its objective and optimiser, independent of architecture. */
 export class Trainer {
   readonly runner: TorchRunner;
   readonly model: unknown;
@@ -105,7 +105,7 @@ export class Trainer {
     await this.runner.dispose();
   }
 
-  /** `loss` and `gradientNorm` in the result are those of the batch's last update, which is the generator's. */
+  /** `loss` and `gradientNorm` come from the batch's last update, which is the generator's. */
   private run(
     pairs: Pair[],
     position: TrainingPosition,

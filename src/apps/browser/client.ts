@@ -7,13 +7,13 @@ export * from "../../paraphrase/public.js";
 export type { LoadProgress };
 
 export interface WorkerLoadOptions extends BrowserLoadOptions {
-  /** The URL of the worker's script. By default it is the package's, which a bundler copies into the site. */
+  /** The worker script's URL. Default: the package's, which a bundler copies into the site. */
   worker?: string | URL;
 }
 
 /** A Paraphraser whose model runs in a web worker, so that the page stays responsive. */
 export class WorkerParaphraser extends BaseParaphraser {
-  /** `model` is the URL of a model folder. By default it is the bundled model, which a bundler copies into the site. */
+  /** `model` is a model folder's URL. Default: the bundled model, which a bundler copies. */
   static async load(
     model?: string | URL,
     options: WorkerLoadOptions = {},

@@ -3,17 +3,17 @@ import type { LoadProgress } from "./sources.js";
 
 const VERSION_HEADER = "x-otherwords-version";
 
-/** Fetches files through the Cache API, since browsers keep no file of a model's size in their ordinary cache. */
+/** Fetches through the Cache API, since the HTTP cache does not keep model-sized files. */
 export class Downloads {
   private readonly progress = new Map<string, LoadProgress>();
-  /** Absent on a page that is not secure, and in some private windows. */
+  /** Undefined outside a secure context, and in some private windows. */
   private readonly cache: Promise<Cache | undefined> | undefined = globalThis.caches
     ?.open("otherwords")
     .catch(() => undefined);
 
   constructor(private readonly onProgress?: (progress: LoadProgress) => void) {}
 
-  /** From the cache if that has this `version`. Without one the network is asked first, and the cache only if it fails. */
+  /** Cache first if it has this `version`. With no version: network first, then the cache. */
   async get(url: string, version?: string): Promise<Uint8Array<ArrayBuffer>> {
     const cache = await this.cache;
     const kept = await cache?.match(url);
@@ -26,7 +26,7 @@ export class Downloads {
       throw new InputError(`Cannot fetch ${url}: the server answered ${response.status}.`);
     const bytes = await this.read(url, response);
     const headers = { [VERSION_HEADER]: version ?? "", "content-length": String(bytes.length) };
-    // A full disk costs only the next visit's time.
+    // A failed write, as on a full disk, only means another download at the next visit.
     await cache?.put(url, new Response(bytes, { headers })).catch(() => {});
     return bytes;
   }

@@ -8,7 +8,7 @@ export type { BrowserLoadOptions as LoadOptions, LoadProgress } from "./sources.
 
 /** Generates on the calling thread, which it blocks. A page should use `WorkerParaphraser`. */
 export class Paraphraser extends BaseParaphraser {
-  /** `model` is the URL of a model folder. By default it is the bundled model, which a bundler copies into the site. */
+  /** `model` is a model folder's URL. Default: the bundled model, which a bundler copies. */
   static async load(model?: string | URL, options: BrowserLoadOptions = {}): Promise<Paraphraser> {
     return new Paraphraser(await openInBrowser(sourcesOf(model, options), options.onProgress));
   }

@@ -7,7 +7,7 @@ import { WARM_UP } from "../../paraphrase/options.js";
 import { Downloads } from "./downloads.js";
 import type { FolderUrls, LoadProgress, Sources } from "./sources.js";
 
-/** The manifest differs from model to model, so its checksum is the version of the other files in the cache. */
+/** The manifest is unique to a model, so its checksum versions the other cached files. */
 async function fetchModel(downloads: Downloads, urls: FolderUrls): Promise<StoredModel> {
   const manifest = await downloads.get(urls[MANIFEST_FILE]);
   const version = String(CRC32.buf(manifest));
@@ -23,7 +23,7 @@ async function fetchModel(downloads: Downloads, urls: FolderUrls): Promise<Store
   );
 }
 
-/** Fetches all that the models need, and builds their graphs, so that nothing is fetched or waited for later. */
+/** Fetches every file and builds the graphs up front, so later calls wait for neither. */
 export async function openInBrowser(
   sources: Sources,
   onProgress?: (progress: LoadProgress) => void,

@@ -1,14 +1,14 @@
 export interface LoadProgress {
   /** Bytes so far. */
   loaded: number;
-  /** Bytes in all, as far as the server has said. */
+  /** Total bytes, from the Content-Length headers received so far. */
   total: number;
 }
 
 export interface BrowserLoadOptions {
   /** The URL of a Judge's folder. By default an English model gets the bundled one. */
   judge?: string | URL;
-  /** The URL of ONNX Runtime's WebAssembly. By default it is the package's, which a bundler copies into the site. */
+  /** The URL of ONNX Runtime's WebAssembly. Default: the package's, which a bundler copies. */
   wasm?: string | URL;
   onProgress?: (progress: LoadProgress) => void;
 }
@@ -38,7 +38,7 @@ function inFolder(folder: string | URL | undefined): FolderUrls | undefined {
   return named(FILES.map((file) => `${String(folder).replace(/\/$/, "")}/${file}`));
 }
 
-/** Bundlers find assets by the very form `new URL("literal", import.meta.url)`, so each is spelled out. */
+/** Bundlers only detect `new URL("literal", import.meta.url)`, so each URL is spelled out. */
 export function sourcesOf(
   model: string | URL | undefined,
   { judge, wasm }: BrowserLoadOptions,

@@ -1,4 +1,4 @@
-// The web worker behind WorkerParaphraser. Its first message says what to load, and the rest are calls.
+// WorkerParaphraser's web worker. The first message says what to load; the rest are calls.
 import { answerCalls, type Call } from "../../paraphrase/remote.js";
 import { openInBrowser } from "./open.js";
 import type { Sources } from "./sources.js";

@@ -62,7 +62,8 @@ async function split(file: string, { out, overwrite, ...flags }: SplitFlags): Pr
   for (const part of ["valid", "test"] as const) {
     if (parts[part].length === sizes[part]) continue;
     notify(
-      `${part} has ${parts[part].length} rows in place of ${sizes[part]}: the sets of connected rows are too large to fill it.`,
+      `${part} has ${parts[part].length} rows in place of ${sizes[part]}: ` +
+        "the sets of connected rows are too large to fill it.",
     );
   }
   await print(statisticsTable(parts));
@@ -106,7 +107,8 @@ export function regroupCommand(): Command {
         regroup(file, { ...options, ...hooks }),
       );
       await print(
-        `Kept ${kept} of ${pairs} pairs from ${groups} groups, cutting at cosine ${cut.toFixed(3)}, in ${options.out}.`,
+        `Kept ${kept} of ${pairs} pairs from ${groups} groups, ` +
+          `cutting at cosine ${cut.toFixed(3)}, in ${options.out}.`,
       );
     });
 }

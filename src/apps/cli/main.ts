@@ -14,7 +14,7 @@ import { tableCommand } from "./table.js";
 import { notify } from "./terminal.js";
 import { trainCommand } from "./train.js";
 
-// A reader that has seen enough, such as `head`, is no failure.
+// EPIPE is not a failure: a reader such as `head` closed the pipe early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") notify(`otherwords: ${error.message}`);
   process.exit(error.code === "EPIPE" ? 0 : 1);
@@ -25,7 +25,7 @@ const program = new Command("otherwords")
   .version(VERSION)
   .exitOverride()
   .addCommand(paraphraseCommand().exitOverride(), { isDefault: true });
-// Each command imports its heavy parts when it runs, so that paraphrasing starts fast.
+// Each command imports its heavy modules lazily, so that paraphrasing starts fast.
 for (const command of [
   compareCommand,
   augmentCommand,

@@ -10,7 +10,7 @@ type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue"> & ModelFlags;
 
 async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<void> {
   const token = process.env.OTHERWORDS_TOKEN?.trim();
-  // An empty one is more likely a secret that failed to load than a wish for an open server.
+  // An empty token is probably a secret that failed to load, so it must not disable auth.
   if (token === "")
     throw new InputError("OTHERWORDS_TOKEN is empty. Give it a value, or unset it.");
   const { serve } = await import("../server/serve.js");
@@ -19,7 +19,8 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
   notify(`Listening on ${server.url}`);
   if (!token && !/^(localhost|127\..*|::1)$/.test(flags.host))
     notify(
-      "Warning: anyone who can reach this address may use it. Set OTHERWORDS_TOKEN to require a token.",
+      "Warning: anyone who can reach this address may use it. " +
+        "Set OTHERWORDS_TOKEN to require a token.",
     );
   await stopped;
   notify("Finishing the requests under way.");
@@ -29,7 +30,8 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
 export function serveCommand(): Command {
   return withModelOptions(new Command("serve"))
     .description(
-      "answer /v1/paraphrase and /v1/compare, and offer the playground; OTHERWORDS_TOKEN sets a bearer token",
+      "answer /v1/paraphrase and /v1/compare, and offer the playground; " +
+        "OTHERWORDS_TOKEN sets a bearer token",
     )
     .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 8080)
     .option("--host <address>", "the address to listen on", "127.0.0.1")

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.js";
 import { LONGEST_TEXT } from "../../paraphrase/options.js";
 
-/** The lines of standard input as they come. Only a line feed ends one, so results stay aligned with `wc -l`. */
+/** Streams the lines of stdin. Only a line feed ends one, so results align with `wc -l`. */
 export async function* standardInput(): AsyncGenerator<string> {
   let number = 1;
   const checked = (line: string): string => {
@@ -21,7 +21,7 @@ export async function* standardInput(): AsyncGenerator<string> {
       yield checked(line);
       number++;
     }
-    // A line without end is refused before it fills the memory.
+    // Check the unfinished line too, so that input with no line feed cannot exhaust memory.
     checked(rest);
   }
   if (rest !== "") yield checked(rest);

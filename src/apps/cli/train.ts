@@ -34,13 +34,13 @@ async function run(recipe: string, flags: Flags): Promise<void> {
   });
   const bar = new ProgressBar();
   const stop = new AbortController();
-  // Ctrl-C under npm arrives twice, from the terminal and from npm, so a repeat must not kill the save.
+  // Under npm, Ctrl-C arrives twice (terminal and npm), so a repeat must not kill the save.
   const onSignal = (): void => {
     if (!stop.signal.aborted) bar.say("Stopping: saving a checkpoint after this step.");
     stop.abort();
   };
-  // Under mpirun the first process speaks for all.
-  const speaks = launchedRank().rank === 0;
+  // Under mpirun only rank 0 prints.
+  const isMain = launchedRank().rank === 0;
   let listening = false;
   try {
     const { finished, steps, best } = await train({
@@ -48,19 +48,19 @@ async function run(recipe: string, flags: Flags): Promise<void> {
       recipe,
       set: Object.fromEntries(changes),
       signal: stop.signal,
-      notify: speaks ? notify : undefined,
+      notify: isMain ? notify : undefined,
       onProgress: ({ step, totalSteps, epoch, terms }) => {
         // Before the first step there is nothing to save, and Ctrl-C may end the process at once.
         if (!listening) for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, onSignal);
         listening = true;
-        if (speaks)
+        if (isMain)
           bar.update(step, totalSteps, `epoch ${epoch.toFixed(1)} | loss ${terms.loss.toFixed(2)}`);
       },
       onValidation: (entry) =>
-        speaks && bar.say(`Validation at ${describe(entry)}${entry.best ? " (kept)" : ""}`),
+        isMain && bar.say(`Validation at ${describe(entry)}${entry.best ? " (kept)" : ""}`),
     });
     bar.stop();
-    if (!speaks) return;
+    if (!isMain) return;
     if (finished && best) return print(`${flags.out} holds the best model, from ${describe(best)}`);
     notify(`Saved at step ${steps}. Add --resume to the same command to go on.`);
     process.exitCode = 130;

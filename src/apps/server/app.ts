@@ -53,7 +53,7 @@ export async function createApp(
 ): Promise<Hono> {
   const app = new Hono().use(secureHeaders({ strictTransportSecurity: false }));
   if (token) app.use("/v1/*", bearer(token));
-  // The page downloads the model, and a user's own is as private as its answers.
+  // The playground downloads the model files, so a user's own model needs the token too.
   if (token && model !== BUNDLED_MODEL) app.use("/model/*", bearer(token));
   if (token && judge !== undefined) app.use("/judge/*", bearer(token));
 

@@ -42,7 +42,7 @@ export class ChildBackend implements Pick<Backend, "run" | "dispose"> {
         execArgv: [],
       },
     );
-    // A message that cannot be sent means that the child is dying, which its exit reports.
+    // A send fails only if the child is dying, which the exit handler reports.
     const client = new RpcClient((call) => child.send(call, () => {}));
     const died = (cause: string): void => {
       client.die(new WorkerDeath(`The worker died (${cause}).`));
@@ -54,7 +54,7 @@ export class ChildBackend implements Pick<Backend, "run" | "dispose"> {
     child.on("exit", (code, signal) => died(signal ?? `exit ${code}`));
     child.on("error", ({ message }) => died(message));
     this.current = { child, client };
-    // One that could not load its model is of no further use.
+    // Kill a child whose model failed to load.
     client.loaded.catch(() => (this.current?.child === child ? this.dispose() : undefined));
     return client;
   }

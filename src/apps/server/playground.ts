@@ -12,7 +12,7 @@ export interface Folders {
   judge?: string;
 }
 
-/** Where each file of the playground lies, by its path in a site. The site has a Judge if the model uses one. */
+/** Maps each path of the site to its file on disk. Includes a Judge if the model uses one. */
 export async function playgroundFiles({ model, judge }: Folders): Promise<Map<string, string>> {
   const built = packagePath("dist/web");
   const judgeFolder =
@@ -32,7 +32,7 @@ export async function writePlayground({
   overwrite,
   ...folders
 }: Folders & { out: string; overwrite?: boolean }): Promise<void> {
-  // Opening the models shows that they fit each other.
+  // Opening the model and the Judge checks that they are compatible.
   await (await openBackend(folders.model, folders)).dispose();
   const files = await playgroundFiles(folders);
   const taken = [...files.keys()].map((path) => join(out, path)).find(existsSync);

@@ -2,7 +2,7 @@ import type { Backend, ResultOf, Task } from "../../paraphrase/backend.js";
 import { TEXTS_PER_BATCH } from "../../paraphrase/paraphraser.js";
 import { WorkerDeath } from "./child.js";
 
-/** A batch is closed once its characters times their counts reach this, so that no client waits long on another. */
+/** The most characters × count in a batch. It bounds how long one client waits on another. */
 const WORK_PER_BATCH = 8000;
 
 export class QueueFull extends Error {}
@@ -40,7 +40,7 @@ export class Queue {
   async submit(tasks: Task[], signal: AbortSignal): Promise<ResultOf<Task>[]> {
     signal.throwIfAborted();
     if (tasks.length === 0) return [];
-    // An idle server takes any one request, or one larger than the limit could never be served.
+    // An idle server accepts any request, so that one larger than the limit can still run.
     if (this.jobs.size > 0 && this.size + tasks.length > this.limit) throw new QueueFull();
     return new Promise((resolve, reject) => {
       const job: Job = { tasks, signal, results: [], taken: 0, resolve, reject };
@@ -76,7 +76,7 @@ export class Queue {
   private nextBatch(): { job: Job; task: Task }[] {
     const batch = [];
     let work = 0;
-    // A job that is served goes to the back of the set, where this loop meets it again.
+    // Round robin: a served job is re-added at the end of the set, and so is iterated again.
     for (const job of this.jobs) {
       if (job.taken === job.tasks.length) continue;
       const task = job.tasks[job.taken];
@@ -90,7 +90,7 @@ export class Queue {
     return batch;
   }
 
-  /** A batch stops when all its clients have left, and gets a second worker if the first dies. */
+  /** Aborts once all the batch's clients have aborted. Retries once if the worker dies. */
   private async work(batch: { job: Job; task: Task }[]): Promise<ResultOf<Task>[]> {
     const stop = new AbortController();
     const signals = [...new Set(batch.map(({ job }) => job.signal))];

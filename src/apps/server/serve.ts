@@ -27,7 +27,7 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
   const app = await createApp(new Queue(backend, options.queue), options);
   const server = createServer(getRequestListener(app.fetch));
   let answering = 0;
-  // A connection that is open but asks for nothing must not keep a closed server alive.
+  // Idle keep-alive connections must not keep a closed server running.
   const closeIfDone = (): void => {
     if (!server.listening && answering === 0) server.closeAllConnections();
   };
@@ -43,15 +43,17 @@ export async function serve(options: ServeOptions): Promise<RunningServer> {
     await backend.run([WARM_UP]);
     await once(server.listen(port, host), "listening").catch((error) => {
       throw new Error(
-        `Cannot listen on ${host}, port ${port}: ${messageOf(error)}. Choose another --host or --port.`,
+        `Cannot listen on ${host}, port ${port}: ${messageOf(error)}. ` +
+          "Choose another --host or --port.",
       );
     });
   } catch (error) {
     await backend.dispose();
     throw error;
   }
+  const address = server.address() as AddressInfo;
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${address.port}`,
     async close() {
       const closed = once(server.close(), "close");
       closeIfDone();

@@ -2,14 +2,14 @@
 const ANNOTATION =
   /\[([^[\]]+)\](?:\([^()]*\)|\{[^{}]*\}|\[\s*\{[^{}]*\}(?:\s*,\s*\{[^{}]*\})*\s*\])/g;
 
-/** A text whose annotated values are set in brackets alone, so that the checks read only its words. */
+/** A text with each annotation reduced to `[value]`, so that the checks ignore the markup. */
 export class AnnotatedText {
   readonly text: string;
   private readonly annotations = new Map<string, string>();
 
   constructor(annotated: string) {
     this.text = annotated.replace(ANNOTATION, (annotation, value: string) => {
-      // One value may be annotated in two ways, and brackets that stood in the text before are no annotation.
+      // Append "_" until it differs from other annotations of the value and from literal text.
       let bracketed = `[${value}]`;
       while (
         (this.annotations.get(bracketed) ?? annotation) !== annotation ||

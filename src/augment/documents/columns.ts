@@ -3,11 +3,12 @@ import type { ReadOptions } from "./document.js";
 
 export const ORIGIN_COLUMN = "paraphrase_of";
 
-const TEXT_NAME =
-  /^(text|sentence|utterance|quer(y|ie)|question|(training)?phrase|prompt|example|message|input)s?$/;
+const TEXT_NOUNS =
+  "text|sentence|utterance|quer(y|ie)|question|(training)?phrase|prompt|example|message|input";
+const TEXT_NAME = new RegExp(`^(${TEXT_NOUNS})s?$`);
 const LABEL_NAMES = ["intent", "intentname", "label", "labeltext", "category", "class", "tag"];
 
-/** The places of the columns that matter, and the intents that were asked for. */
+/** Column indices, and the intents that were asked for. */
 export interface Columns {
   text: number;
   label: number | undefined;
@@ -22,18 +23,18 @@ function simplified(name: string): string {
     .replace(/[\s_-]/g, "");
 }
 
-/** An exact name wins over those that differ from it only in case, spaces, hyphens and underscores. */
+/** Indices of exact matches, or else of matches ignoring case, spaces, "-" and "_". */
 export function placesOf(names: string[], wanted: string): number[] {
-  const exact = [...names.keys()].filter((place) => names[place] === wanted);
+  const exact = [...names.keys()].filter((index) => names[index] === wanted);
   return exact.length > 0
     ? exact
-    : [...names.keys()].filter((place) => simplified(names[place]) === simplified(wanted));
+    : [...names.keys()].filter((index) => simplified(names[index]) === simplified(wanted));
 }
 
-/** The columns that might hold the text. */
+/** Indices of the columns that might hold the text. */
 export function textPlaces(names: string[], column: string | undefined): number[] {
   if (column !== undefined) return placesOf(names, column);
-  return [...names.keys()].filter((place) => TEXT_NAME.test(simplified(names[place])));
+  return [...names.keys()].filter((index) => TEXT_NAME.test(simplified(names[index])));
 }
 
 export function chooseColumns(
@@ -41,22 +42,21 @@ export function chooseColumns(
   names: string[],
   { column, label: asked = [] }: ReadOptions,
 ): Columns {
+  const listed = names.map((name) => JSON.stringify(name)).join(", ");
   const fault = (cause: string): InputError =>
-    new InputError(
-      `${path}: ${cause}. Its columns are: ${names.map((name) => JSON.stringify(name)).join(", ")}.`,
-    );
-  const [text, rival] = textPlaces(names, column);
-  if (column === undefined && (text === undefined || rival !== undefined))
+    new InputError(`${path}: ${cause}. Its columns are: ${listed}.`);
+  const [text, second] = textPlaces(names, column);
+  if (column === undefined && (text === undefined || second !== undefined))
     throw fault("it is not clear which column holds the text; name it with --column");
   if (text === undefined) throw fault(`there is no column "${column}"`);
-  if (rival !== undefined) throw fault(`two columns are named "${column}"`);
+  if (second !== undefined) throw fault(`two columns are named "${column}"`);
 
   const others = (name: string): number[] =>
-    placesOf(names, name).filter((place) => place !== text);
+    placesOf(names, name).filter((index) => index !== text);
   const named = asked.find((name) => others(name).length > 0);
   const labelName = named ?? LABEL_NAMES.find((name) => others(name).length > 0);
-  const [label, twin] = labelName === undefined ? [] : others(labelName);
-  if (twin !== undefined) throw fault(`two columns are named "${labelName}"`);
+  const [label, duplicate] = labelName === undefined ? [] : others(labelName);
+  if (duplicate !== undefined) throw fault(`two columns are named "${labelName}"`);
   if (label === undefined && asked.length > 0)
     throw fault(`there is no column "${asked[0]}", and none of labels`);
   return {

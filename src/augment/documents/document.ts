@@ -11,19 +11,19 @@ export interface Example {
   keep?: string[];
 }
 
-/** A stretch of a file. With no additions, the blocks joined give the file again, but for a table's new column. */
+/** A piece of a file. With no additions, blocks join to the file plus a table's new column. */
 export interface Block {
   example?: Example;
-  /** Whether every shard opens with it, as with a header. */
+  /** Whether every shard starts with it, as with a header. */
   heads?: boolean;
-  /** Whether it makes no sense apart from the block before it, so that no shard may begin here. */
+  /** Whether it must stay in the same shard as the block before it. */
   continues?: boolean;
   /** `row` is the number of its example. */
   write(additions: string[], row: number): string;
 }
 
 export interface Document {
-  /** `rows` gain paraphrases after them, `rasa` has annotations too, and the others are reworded in place. */
+  /** `rows` and `rasa` (annotated) gain paraphrases; the others are reworded in place. */
   kind: "rows" | "rasa" | "text" | "markdown";
   /** The intents to reword, or none for all. */
   intents: string[];
@@ -35,7 +35,7 @@ export interface Document {
 
 export interface ReadOptions {
   column?: string;
-  /** Intents. The name of a table's column among them says where the labels are. */
+  /** Intents to reword. An entry that names a table's column selects the label column. */
   label?: string[];
 }
 
@@ -47,7 +47,7 @@ export function verbatim(text: string, place: Pick<Block, "heads" | "continues">
   return { ...place, write: () => text };
 }
 
-/** A line with others after it. The last line of a file may have no `ending`, and then gains none. */
+/** Appends `others` to a line. If `ending` is empty (end of file), none is added at the end. */
 export function followedBy(
   line: string,
   others: string[],

@@ -4,10 +4,10 @@ import { faultAt, type Line, linesIn } from "../../io/lines.js";
 import { chooseColumns, ORIGIN_COLUMN } from "./columns.js";
 import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
 
-/** The rows from which the keys are gathered. */
+/** How many rows are read to collect the keys. */
 const SAMPLED_ROWS = 100;
 
-/** Each value with its place in the line. Rows are edited as text, as a 64-bit id would not survive parsing. */
+/** Each value with its offset. Rows are edited as text, since parsing rounds 64-bit ids. */
 function fieldsOf(path: string, { text, number }: Line): Map<string, Node> {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });

@@ -7,7 +7,7 @@ import { gfm } from "micromark-extension-gfm";
 import { type Document, verbatim } from "./document.js";
 import { readWhole } from "./whole-file.js";
 
-/** Backslash escapes, and formulas between dollar signs, which the parser leaves inside plain text. */
+/** Backslash escapes and $formulas$, which the parser leaves inside plain text. */
 const ESCAPES_AND_MATH =
   /\$\$[^$]+\$\$|\$[^\s$\d](?:[^$\n]*[^\s$])?\$|[\p{L}\p{N}]*\\[!-/:-@[-`{-~][\p{L}\p{N}]*/gu;
 
@@ -20,7 +20,7 @@ function rangeOf({ position }: Nodes): [number, number] {
   return [position?.start.offset ?? 0, position?.end.offset ?? 0];
 }
 
-/** Only paragraphs are reworded, those in lists and quotations too. Headings stay, since links point to their words. */
+/** Rewords paragraphs, also in lists and quotes. Headings stay, since links depend on them. */
 export async function openMarkdown(path: string): Promise<Document> {
   const { mark, source } = await readWhole(path);
   const tree = fromMarkdown(source, {

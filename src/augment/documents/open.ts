@@ -19,7 +19,7 @@ const READERS: [
   [[".txt", ".text"], openText],
 ];
 
-/** Opens a user's file by its ending. */
+/** Opens a user's file with the reader for its extension. */
 export async function openDocument(path: string, options: ReadOptions): Promise<Document> {
   const open = READERS.find(([endings]) => endings.includes(extname(path).toLowerCase()))?.[1];
   if (!open) {

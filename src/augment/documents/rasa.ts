@@ -22,7 +22,7 @@ interface Entry extends Example {
   linesOf(addition: string): string[];
 }
 
-/** The file is parsed only to find places in it, and is never written from the tree, so all else stays as it is. */
+/** Parses only to find offsets. Output is spliced into the source, which keeps its format. */
 class RasaFile {
   private readonly lines = new LineCounter();
   readonly items: ParsedNode[];
@@ -131,14 +131,14 @@ export async function openRasa(path: string, { label = [] }: ReadOptions): Promi
       yield verbatim(mark + source.slice(0, done), { heads: true });
       for (const [index, item] of file.items.entries()) {
         const entries = file.entriesOf(item);
-        for (const [place, { after, linesOf, ...example }] of entries.entries()) {
+        for (const [position, { after, linesOf, ...example }] of entries.entries()) {
           const before = source.slice(done, after);
           const write = (additions: string[]): string =>
             [
               before,
               ...additions.flatMap((addition) => linesOf(addition.replace(/\s*[\r\n]\s*/g, " "))),
             ].join(ending);
-          yield { example, continues: place > 0, write };
+          yield { example, continues: position > 0, write };
           done = after;
         }
         const end = Math.max(done, startOf(file.items[index + 1]));

@@ -16,7 +16,7 @@ export interface Proposal {
   paraphrase: string;
 }
 
-/** Excel takes a CSV file for UTF-8 only if it has the mark. */
+/** Excel reads a CSV file as UTF-8 only if it has a byte-order mark. */
 export const REVIEW_HEADER = `${BYTE_ORDER_MARK}${COLUMNS.join()}\r\n`;
 
 export function reviewRows(
@@ -26,7 +26,7 @@ export function reviewRows(
   return stringify(proposals, { ...dialect, escape_formulas: true });
 }
 
-/** Without the apostrophe that kept it from being run as a formula, if the spreadsheet has left that in. */
+/** Strips the apostrophe that escapes a formula, if the spreadsheet left it in. */
 function unescaped(cell: string): string {
   return cell.replace(/^'(?=[-=+@\t\r＝＋－＠])/, "");
 }
@@ -36,8 +36,8 @@ export async function readAccepted(path: string): Promise<(Proposal & { line: nu
   const queue = new LineQueue(path);
   try {
     const header = await takeHeader(queue, (names) => placesOf(names, "accept").length > 0);
-    const places = NEEDED.map((name) => placesOf(header?.names ?? [], name));
-    if (!header || places.some(({ length }) => length !== 1)) {
+    const indices = NEEDED.map((name) => placesOf(header?.names ?? [], name));
+    if (!header || indices.some(({ length }) => length !== 1)) {
       const found = header?.names.join(", ") ?? "none";
       throw new InputError(
         `${path} needs the columns ${NEEDED.join(", ")}, once each. Its columns are: ${found}.`,
@@ -46,7 +46,7 @@ export async function readAccepted(path: string): Promise<(Proposal & { line: nu
     const accepted = [];
     for await (const record of recordsOf(queue, header)) {
       const { cells, number: line } = record;
-      const [verdict, paraphrase, source, row] = places.map(([place]) => cells[place]?.value ?? "");
+      const [verdict, paraphrase, source, row] = indices.map(([at]) => cells[at]?.value ?? "");
       if (NO.test(verdict.trim()) || record.text === header.record.text) continue;
       if (!YES.test(verdict.trim()))
         throw faultAt(path, line, `accept is "${verdict}"; write yes, no or nothing`);

@@ -12,7 +12,7 @@ function written({ value, quoted }: Cell): string {
 /** Rows of a CSV or TSV file, and the new rows that follow them in the same dialect. */
 class Table {
   readonly columns: Columns;
-  /** With the column of origins. */
+  /** The number of columns, including `ORIGIN_COLUMN`. */
   private readonly width: number;
   private readonly allQuoted: boolean;
 
@@ -41,7 +41,7 @@ class Table {
     if (record.text.trim() === "" && values.length <= 1)
       return verbatim(record.text + record.ending);
     const kept = this.widened(record, "");
-    if (!values.some(Boolean) || names.every((name, place) => name === values[place]))
+    if (!values.some(Boolean) || names.every((name, index) => name === values[index]))
       return verbatim(kept + record.ending);
     if (values.length <= Math.max(text, label ?? 0) || values.slice(names.length).some(Boolean)) {
       const remedy =
@@ -79,10 +79,10 @@ class Table {
     // TSV that is read without quoting would keep the quotes that we put around a cell.
     const bare = delimiter === "\t" && !quoted && !/^"|[\t\r\n]/.test(addition);
     const dialect = { delimiter, quoted, quote: !bare, quoted_match: /[\r\n]/, eof: false };
-    return Array.from({ length: this.width }, (_, place) => {
-      if (place === text) return stringify([[addition]], { ...dialect, escape_formulas: true });
-      if (place === origin) return written({ value: String(row), quoted: this.allQuoted });
-      return cells[place] ? written(cells[place]) : "";
+    return Array.from({ length: this.width }, (_, index) => {
+      if (index === text) return stringify([[addition]], { ...dialect, escape_formulas: true });
+      if (index === origin) return written({ value: String(row), quoted: this.allQuoted });
+      return cells[index] ? written(cells[index]) : "";
     }).join(delimiter);
   }
 }

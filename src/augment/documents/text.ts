@@ -1,7 +1,7 @@
 import { type Line, linesIn } from "../../io/lines.js";
 import { type Block, type Document, verbatim } from "./document.js";
 
-/** So many lines without a full stop at the end of one are a list, not a sentence. */
+/** A block ends after this many lines without a sentence end: they are probably a list. */
 const LONG_PARAGRAPH_LINES = 20;
 const FENCE = /^\s*(```|~~~)/;
 
@@ -15,7 +15,7 @@ function blockOf(lines: Line[]): Block {
   };
 }
 
-/** Plain text, reworded in place. A block ends with the first line that ends a sentence, so wrapped ones stay whole. */
+/** Plain text, reworded in place. A block runs to the first line that ends a sentence. */
 export function openText(path: string): Document {
   return {
     kind: "text",

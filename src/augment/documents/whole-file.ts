@@ -4,7 +4,7 @@ import { linesIn } from "../../io/lines.js";
 /** The parsers of YAML and Markdown take many times a file's size in memory. */
 const LARGEST_MEGABYTES = 10;
 
-/** A file that must be parsed at once, apart from its byte-order mark. */
+/** Reads a whole file, with its byte-order mark split off. */
 export async function readWhole(
   path: string,
 ): Promise<{ mark: string; source: string; ending: string }> {

@@ -1,51 +1,51 @@
-// ONNX Runtime keeps no state between calls, so a decoder's cache lives, and is rearranged, in JavaScript.
+// ONNX Runtime keeps no state between calls, so the KV cache is managed in JavaScript.
 import { type HostArray, sizeOf } from "../ops.js";
 import { timeAxis } from "../runner.js";
 
-/** A cache grows by this many places at once. Attention pays for the empty ones, and growing costs a whole copy. */
-const ROOM = 4;
+/** Positions added per growth. Empty ones cost attention time, and growing costs a copy. */
+const GROWTH_STEP = 4;
 
-/** Lends buffers again, since faulting in fresh pages costs several times the copy that fills them. */
+/** Reuses buffers, since page faults on fresh memory cost several times the copy itself. */
 class BufferPool {
   private readonly free: ArrayBuffer[] = [];
-  private readonly lent = new WeakSet<ArrayBufferLike>();
+  private readonly inUse = new WeakSet<ArrayBufferLike>();
 
-  /** The smallest that will do. If none will, one is replaced, so that the pool holds no more than were once in use. */
-  lend(bytes: number): ArrayBuffer {
+  /** The smallest free buffer that fits. If none does, one is dropped to bound the pool. */
+  acquire(bytes: number): ArrayBuffer {
     const fitting = this.free.findIndex(({ byteLength }) => byteLength >= bytes);
     const [found] = this.free.splice(Math.max(0, fitting), 1);
     const buffer = fitting >= 0 ? found : new ArrayBuffer(2 ** Math.ceil(Math.log2(bytes + 1)));
-    this.lent.add(buffer);
+    this.inUse.add(buffer);
     return buffer;
   }
 
-  giveBack(buffer: ArrayBufferLike): void {
-    if (!this.lent.delete(buffer)) return;
+  release(buffer: ArrayBufferLike): void {
+    if (!this.inUse.delete(buffer)) return;
     this.free.push(buffer as ArrayBuffer);
     this.free.sort((a, b) => a.byteLength - b.byteLength);
   }
 }
 
-/** An array as runs of values: one for each head of each row, or else one for each row. */
+/** An array's layout as contiguous runs: one per (row, head), or one per row without heads. */
 function runsOf({ shape }: HostArray): {
   axis: number;
   perRow: number;
   length: number;
-  perPlace: number;
+  perPosition: number;
 } {
   const axis = timeAxis(shape);
-  const [perRow, length, perPlace] = [
+  const [perRow, length, perPosition] = [
     shape.slice(1, axis),
     shape.slice(axis),
     shape.slice(axis + 1),
   ].map(sizeOf);
-  return { axis, perRow, length, perPlace };
+  return { axis, perRow, length, perPosition };
 }
 
-/** Writes the runs of some rows of `from` into those of `to`, starting at a place. */
-function copyRuns(from: HostArray, rows: number[], to: HostArray, place: number): void {
-  const [{ perRow, length, perPlace }, stride] = [runsOf(from), runsOf(to).length];
-  let at = place * perPlace;
+/** Copies the given rows of `from` into `to`, starting at `position` on the time axis. */
+function copyRuns(from: HostArray, rows: number[], to: HostArray, position: number): void {
+  const [{ perRow, length, perPosition }, stride] = [runsOf(from), runsOf(to).length];
+  let at = position * perPosition;
   for (const row of rows) {
     for (let run = row * perRow; run < (row + 1) * perRow; run++, at += stride)
       to.data.set(from.data.subarray(run * length, (run + 1) * length), at);
@@ -55,7 +55,7 @@ function copyRuns(from: HostArray, rows: number[], to: HostArray, place: number)
 /** Selects and extends the rows of arrays, in place where it can. */
 export class KvCache {
   private readonly pool = new BufferPool();
-  /** How many places are in use, for the arrays that have room. */
+  /** How many positions are in use, for arrays with spare capacity. */
   private readonly filled = new WeakMap<HostArray["data"], number>();
 
   /** As `Runner.selectRows`. */
@@ -72,7 +72,7 @@ export class KvCache {
   }
 
   release({ data }: HostArray): void {
-    this.pool.giveBack(data.buffer);
+    this.pool.release(data.buffer);
   }
 
   private moved(array: HostArray, rows: number[]): HostArray {
@@ -83,17 +83,17 @@ export class KvCache {
       data.byteOffset === 0 && sizeOf(shape) * data.BYTES_PER_ELEMENT <= data.buffer.byteLength;
     const inPlace = fits && rows.every((row) => row >= rows.length || rows[row] === row);
     const selected = this.like(array, shape, inPlace ? (data.buffer as ArrayBuffer) : undefined);
-    for (const [place, row] of rows.entries())
-      if (!inPlace || row !== place)
-        selected.data.set(data.subarray(row * size, (row + 1) * size), place * size);
+    for (const [slot, row] of rows.entries())
+      if (!inPlace || row !== slot)
+        selected.data.set(data.subarray(row * size, (row + 1) * size), slot * size);
     if (!inPlace) this.release(array);
     return selected;
   }
 
-  private grown(array: HostArray, rows: number[], places: number): HostArray {
+  private grown(array: HostArray, rows: number[], positions: number): HostArray {
     const shape = array.shape
       .with(0, rows.length)
-      .with(runsOf(array).axis, Math.ceil(places / ROOM) * ROOM);
+      .with(runsOf(array).axis, Math.ceil(positions / GROWTH_STEP) * GROWTH_STEP);
     const selected = this.like(array, shape);
     selected.data.fill(0);
     copyRuns(array, rows, selected, 0);
@@ -105,7 +105,7 @@ export class KvCache {
     const Values = data instanceof Float32Array ? Float32Array : Int32Array;
     const size = sizeOf(shape);
     return {
-      data: new Values(buffer ?? this.pool.lend(size * Values.BYTES_PER_ELEMENT), 0, size),
+      data: new Values(buffer ?? this.pool.acquire(size * Values.BYTES_PER_ELEMENT), 0, size),
       shape,
     };
   }

@@ -6,7 +6,7 @@ import type { OnnxRuntime } from "./runner.js";
 /** Not a literal, so that the type checker does not need an optional dependency. */
 const NATIVE_PACKAGE: string = "onnxruntime-node";
 
-/** In a sandbox, such as Jest's, native code returns typed arrays of the outer realm, which ONNX Runtime would refuse. */
+/** In a sandbox such as Jest's, native code returns typed arrays that fail `instanceof`. */
 function acceptOuterArrays(): void {
   for (const own of [Float32Array, Int32Array]) {
     const outer = runInThisContext(own.name);
@@ -17,7 +17,7 @@ function acceptOuterArrays(): void {
   }
 }
 
-/** 0 leaves the choice to ONNX Runtime, which reads neither the variable that job runners set nor the cores that they grant. */
+/** ONNX Runtime ignores OMP_NUM_THREADS and CPU affinity. 0 selects its default. */
 function threadsAllowed(): number {
   const asked = Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10);
   if (asked > 0) return asked;

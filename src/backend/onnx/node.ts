@@ -35,20 +35,20 @@ export function indices(...values: number[]): GraphNode {
   return constant(BigInt64Array.from(values, BigInt), [values.length]);
 }
 
-/** A tensor that model code handed back, which the recorder must have made. */
+/** Narrows a Tensor to a GraphNode. Throws if it comes from another engine. */
 export function recorded(tensor: Tensor): GraphNode {
   if (tensor instanceof GraphNode) return tensor;
   throw new TypeError("This tensor does not belong to the recorder.");
 }
 
-/** A tensor that only remembers how it is computed. A graph is whatever its outputs reach. */
+/** A symbolic tensor: it records how it is computed. A graph is all that its outputs depend on. */
 export class GraphNode implements Tensor {
   constructor(
     readonly type: ElementType,
     readonly origin: Origin,
   ) {}
 
-  /** An ONNX operator with this as its first input. One of another domain is named `domain:Operator`. */
+  /** Applies an ONNX operator with this as first input. Other domains use `domain:Operator`. */
   apply(
     operator: string,
     others: Tensor[] = [],

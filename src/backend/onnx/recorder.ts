@@ -119,7 +119,7 @@ export class Recorder implements Ops {
       [reordered(weights.bias), constant(new Float32Array(4 * width), [1, 4 * width])],
       1,
     );
-    // A starting state can only follow the rows' lengths, which are all the whole length.
+    // The initial state comes after sequence_lens in the inputs, so pass full lengths.
     const lengths = input.slice(2, 0, 1).squeeze(2).zerosLike().add(1).sum(1).toInteger();
     const operands = [reordered(weights.input), reordered(weights.hidden), biases];
     const states = recorded(input)
@@ -143,7 +143,7 @@ export class Recorder implements Ops {
     return levels.apply("com.microsoft:MatMulIntegerToFloat", operands, {}, "float32").mul(scales);
   }
 
-  /** Each row gets a scale of its own. ONNX Runtime's single scale would make a row depend on its batch. */
+  /** One scale per row: ONNX Runtime's per-tensor scale would make a row depend on its batch. */
   private quantiseRows(input: GraphNode): Quantised {
     const scales = input.abs().apply("ReduceMax", [indices(-1)]);
     // A row of zeros gets arbitrary levels, which its scale of 0 cancels.

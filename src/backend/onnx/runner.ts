@@ -13,7 +13,7 @@ import { type ExternalData, serialise } from "./serialise.js";
 export interface OnnxRuntime {
   kind: "native" | "wasm";
   api: Pick<typeof Ort, "InferenceSession" | "Tensor">;
-  /** Of the native build. By default it takes one for each core. */
+  /** Intra-op threads of the native build. Default: one per core. */
   threads?: number;
 }
 
@@ -22,7 +22,7 @@ export function openSession(
   file: Uint8Array,
   externalData: ExternalData = [],
 ): Promise<Ort.InferenceSession> {
-  // Each session has a pool of threads. If idle ones spun, they would take the cores from the session at work.
+  // Each session has its own thread pool, and idle spinning would starve the active session.
   const extra = { session: { force_spinning_stop: "1" } };
   const options = {
     logSeverityLevel: 4,

@@ -20,7 +20,7 @@ function encodeAttributes(attributes: Attributes): MessageInitShape<typeof Attri
   });
 }
 
-/** Every size is left open, so that one graph serves any batch and length. */
+/** All dimensions are dynamic, so that one graph serves any batch and length. */
 function describe(name: string, { type }: GraphNode, rank?: number): ValueInfo {
   const shape = rank === undefined ? undefined : { dim: Array.from({ length: rank }, () => ({})) };
   return {
@@ -29,13 +29,13 @@ function describe(name: string, { type }: GraphNode, rank?: number): ValueInfo {
   };
 }
 
-/** Weights that a graph refers to by name. Leaving them out of its file saves copying them twice. */
+/** Weights that a graph refers to by name. Keeping them out of its file saves two copies. */
 export type ExternalData = { path: string; data: Uint8Array }[];
 
 /** Smaller constants may be shapes, which ONNX Runtime must find in the file. */
 const LEAST_EXTERNAL_BYTES = 4096;
 
-/** An ONNX file with these outputs and what they reach. Large weights go to `external`, if it is given. */
+/** Serialises the graph of `outputs` as ONNX. Large weights go to `external`, if given. */
 export function serialise(
   name: string,
   outputs: Map<string, GraphNode>,
@@ -90,7 +90,7 @@ export function serialise(
   };
   const output = [...outputs].map(([path, value]) => {
     const source = visit(value);
-    // It costs a copy, so it is only for an output that has another name already.
+    // Identity costs a copy, so it is added only if the value already has another name.
     if (source !== path) node.push({ opType: "Identity", input: [source], output: [path] });
     return describe(path, value);
   });

@@ -15,11 +15,11 @@ export interface AdamSettings {
 /** A loss or gradient that is NaN or infinite. */
 export class DivergenceError extends Error {}
 
-const PARTS = ["first", "second", "steps"] as const;
+const STATE_KEYS = ["first", "second", "steps"] as const;
 
-/** Fused Adam with decoupled weight decay. Each parameter counts its own steps, so any subset may move. */
+/** Fused AdamW. Each parameter has its own step count, so any subset can be updated. */
 export class Adam {
-  /** `PARTS` of each parameter that has moved. A frozen one takes no memory here. */
+  /** The `STATE_KEYS` tensors of each parameter updated so far. Frozen ones take no memory. */
   private readonly moments = new Map<Tensor, TorchTensor[]>();
 
   constructor(
@@ -29,7 +29,7 @@ export class Adam {
     saved?: Weights,
   ) {
     for (const [name, parameter] of parameters) {
-      const stored = PARTS.map((key) => saved?.get(`${name}.${key}`) as FloatWeight);
+      const stored = STATE_KEYS.map((key) => saved?.get(`${name}.${key}`) as FloatWeight);
       if (stored[0])
         this.moments.set(
           parameter,
@@ -38,7 +38,7 @@ export class Adam {
     }
   }
 
-  /** Moves `parameters` down the gradient of `loss`, and returns its norm. `allReduce` may first alter it in place. */
+  /** Updates `parameters`; returns the gradient norm. `allReduce` edits gradients in place. */
   step(
     loss: Tensor,
     parameters: Tensor[],
@@ -50,8 +50,8 @@ export class Adam {
     const { beta1, beta2, epsilon, weightDecay, clip } = this.settings;
     const found = engine.gradients(loss, parameters);
     return engine.inMode(PLAIN, () => {
-      const moved = parameters.filter((_, index) => found[index]);
-      // The fused kernel walks memory in order, so a transposed gradient would land on the wrong weights.
+      const updated = parameters.filter((_, index) => found[index]);
+      // The fused kernel ignores strides, so gradients must be contiguous.
       const gradients = found.flatMap((gradient) =>
         gradient ? [heap.call("contiguous", gradient)] : [],
       );
@@ -59,8 +59,8 @@ export class Adam {
       const norms = heap.call("stack", heap.call("_foreach_norm.Scalar", gradients));
       const norm = native(heap.call("linalg_vector_norm", norms)).item();
       if (!Number.isFinite(norm)) throw new DivergenceError(`the gradient became ${norm}`);
-      const [first, second, steps] = PARTS.map((_, part) =>
-        moved.map((one) => this.momentsOf(one)[part]),
+      const [first, second, steps] = STATE_KEYS.map((_, index) =>
+        updated.map((one) => this.momentsOf(one)[index]),
       );
       const divisor =
         clip > 0 && norm > clip
@@ -68,7 +68,7 @@ export class Adam {
           : null;
       heap.call("_foreach_add_.Scalar", steps, 1);
       // biome-ignore format: the operator's schema reads better in groups
-      heap.call("_fused_adamw_", moved, gradients, first, second, [], steps,
+      heap.call("_fused_adamw_", updated, gradients, first, second, [], steps,
         rate, beta1, beta2, weightDecay, epsilon, false, false, divisor);
       return norm;
     });
@@ -77,7 +77,7 @@ export class Adam {
   state(): Weights {
     const entries = [...this.parameters].flatMap(([name, parameter]) =>
       (this.moments.get(parameter) ?? []).map(
-        (tensor, part) => [`${name}.${PARTS[part]}`, tensor.read() as FloatWeight] as const,
+        (tensor, index) => [`${name}.${STATE_KEYS[index]}`, tensor.read() as FloatWeight] as const,
       ),
     );
     return new Map(entries);

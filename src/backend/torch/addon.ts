@@ -31,8 +31,9 @@ export function loadAddon(path: string): Addon {
     return createRequire(import.meta.url)(path);
   } catch (error) {
     throw new Error(
-      `The training addon did not load (${messageOf(error)}). Its libtorch may need newer system libraries; ` +
-        "the one in PyTorch's pip package does not. Name another with: otherwords setup --libtorch DIR.",
+      `The training addon did not load (${messageOf(error)}). ` +
+        "Its libtorch may need newer system libraries; the one in PyTorch's pip package " +
+        "does not. Name another with: otherwords setup --libtorch DIR.",
     );
   }
 }

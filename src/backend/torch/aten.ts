@@ -11,7 +11,7 @@ type WithNumber = (input: Tensor, other: number) => Tensor;
 type WithList = (input: Tensor, list: number[]) => Tensor;
 type Factory = (shape: number[], type: number, layout: null, device: string) => Tensor;
 
-/** The ATen operators in use, as `name.overload`, with their parameters in the order of their schemas. */
+/** The ATen operators in use, as `name.overload`, with parameters in schema order. */
 export interface Aten {
   "add.Tensor": WithTensor;
   "add.Scalar": WithNumber;

@@ -64,15 +64,16 @@ export class TorchOps implements TrainingOps {
     const shapes = String(
       [weights.input, weights.hidden, weights.bias].map((weight) => this.shape(weight)),
     );
-    // oneDNN's kernel trusts these shapes, and would read past the end of a tensor that lacks them.
+    // oneDNN's kernel does not check these shapes, and would read out of bounds on a mismatch.
     if (shapes !== String([4 * width, inputWidth, 4 * width, width, 4 * width])) {
       throw new Error(
-        `An LSTM's weights do not fit its width ${width} and an input of shape [${this.shape(input)}].`,
+        `An LSTM's weights do not fit its width ${width} ` +
+          `and an input of shape [${this.shape(input)}].`,
       );
     }
     const state = this.zeros([1, rows, width]);
     const hidden = start ? state.add(start) : state;
-    // libtorch has a second bias, which adds nothing that the first cannot learn.
+    // libtorch's second bias is redundant, so it is zero.
     const flat = [weights.input, weights.hidden, weights.bias, this.zeros([4 * width])];
     return this.heap.call(
       "lstm.input",

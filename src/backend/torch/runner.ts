@@ -9,7 +9,7 @@ import { native, type TorchTensor } from "./tensor.js";
 
 export type WeightSource = (spec: ParameterSpec) => FloatWeight;
 
-/** Each parameter is drawn from the seed and its name, so models that share a part start it alike. */
+/** Seeds each parameter by its name, so a module is initialised identically in every model. */
 export function freshWeights(seed: number): WeightSource {
   return ({ name, shape, initialiser }) => {
     const random = new Random(seed, name);

@@ -3,8 +3,8 @@ import type { Addon, Handle } from "./addon.js";
 import { type Aten, FLOAT32, INT64 } from "./aten.js";
 
 /**
- * Calls into libtorch, and owns what comes back. The garbage collector cannot see a tensor's size, so each
- * belongs to the innermost open scope, which frees it on the way out.
+ * Calls into libtorch and owns the results. The garbage collector does not know a tensor's
+ * size, so each tensor belongs to the innermost open scope, which frees it on exit.
  */
 export class TensorHeap {
   private readonly operators = new Map<string, number>();
@@ -53,7 +53,7 @@ function toNative(value: unknown): unknown {
   return Array.isArray(value) ? value.map(toNative) : value;
 }
 
-/** A tensor that model code handed back, which this engine must have made. */
+/** Narrows a Tensor to a TorchTensor. Throws if it comes from another engine. */
 export function native(tensor: Tensor): TorchTensor {
   if (tensor instanceof TorchTensor) return tensor;
   throw new TypeError("This tensor does not belong to libtorch.");
@@ -76,7 +76,7 @@ export class TorchTensor implements Tensor {
     return this.heap.addon.shape(this.handle);
   }
 
-  /** Lets the tensor outlive its scope. Whoever keeps it disposes of it. */
+  /** Lets the tensor outlive its scope. The caller must then dispose of it. */
   keep(): this {
     this.kept = true;
     return this;

@@ -6,7 +6,7 @@ import { Corpus } from "../corpus.js";
 
 const SOURCE_WORD = /(?<![a-z])(src|source)(?![a-z])/;
 
-/** The two files that a path stands for: `a.txt,b.txt`, or `train.src` with `train.tgt` beside it. */
+/** The two files that a path names: `a.txt,b.txt`, or `train.src` with `train.tgt` beside it. */
 export function parallelFiles(path: string): [source: string, target: string] | undefined {
   const [source, target, ...rest] = path.split(",");
   if (target && rest.length === 0 && !existsSync(path)) return [source, target];
@@ -26,10 +26,11 @@ export async function readParallel(sourcePath: string, targetPath: string): Prom
   const sources = linesOf(await readText(sourcePath));
   const targets = linesOf(await readText(targetPath));
   const shared = Math.min(sources.length, targets.length);
-  // Blank lines that an editor left at the end of one file shift nothing.
+  // Extra blank lines at the end of one file do not affect the alignment.
   if ([...sources.slice(shared), ...targets.slice(shared)].some((line) => line.trim() !== "")) {
     throw new InputError(
-      `${sourcePath} has ${sources.length} lines and ${targetPath} has ${targets.length}. Parallel files must have the same number.`,
+      `${sourcePath} has ${sources.length} lines and ${targetPath} has ${targets.length}. ` +
+        "Parallel files must have the same number.",
     );
   }
   const corpus = new Corpus(sourcePath);

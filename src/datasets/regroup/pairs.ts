@@ -4,7 +4,7 @@ import type { Group } from "../corpus.js";
 const GROUPS_PER_CHUNK = 500;
 
 export interface ScoredPair {
-  /** Of its group. */
+  /** The id of its group. */
   id?: string;
   source: string;
   target: string;
@@ -12,8 +12,8 @@ export interface ScoredPair {
 }
 
 /**
- * Every unordered pair of each group, with its cosine. A sentence is embedded once, and its vector is dropped
- * after the last group that has it, unless it is `pinned`.
+ * Every unordered pair of each group, with its cosine. Each sentence is embedded once, and
+ * its vector is dropped after the last group that has it, unless it is `pinned`.
  */
 export async function scorePairs(
   groups: Group[],

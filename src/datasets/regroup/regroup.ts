@@ -11,7 +11,7 @@ import { filesOf, readCorpus } from "../read.js";
 import { cutAtShare, cutAtThreshold, scorePairs } from "./pairs.js";
 import { regroupReport } from "./report.js";
 
-/** What the counts of Xu and Huang imply. Their threshold of 0.8 suits only their encoder, InferSent. */
+/** The share implied by Xu and Huang's counts. Their 0.8 threshold only suits InferSent. */
 const PAPER_SHARE = 0.38;
 /** A group's pairs grow with the square of its size. */
 const LARGEST_GROUP = 1000;
@@ -36,7 +36,8 @@ function withoutRepeats(groups: Group[], file: string, notify: Notify): Group[] 
   const distinct = groups.map((group, row) => {
     if (group.sentences.length > LARGEST_GROUP) {
       throw new InputError(
-        `${file}: group ${group.id ?? row + 1} has ${group.sentences.length} sentences, and the limit is ${LARGEST_GROUP}.`,
+        `${file}: group ${group.id ?? row + 1} has ${group.sentences.length} sentences, ` +
+          `and the limit is ${LARGEST_GROUP}.`,
       );
     }
     const forms = group.sentences.map(plainForm);
@@ -59,7 +60,7 @@ function randomPairs(groups: Group[], random: Random): string[][] {
   });
 }
 
-/** COCO-P (Xu and Huang) for any grouped data: all pairs within each group, of which the closest are kept. */
+/** COCO-P (Xu and Huang) for any grouped data: keeps the closest pairs within groups. */
 export async function regroup(
   file: string,
   options: RegroupOptions,

@@ -29,11 +29,11 @@ function projection({ samples, cache }: Findings): Markup {
   );
   if (points.length < 3) return html`<p>There are too few sentences to project.</p>`;
   const vectors = points.map(({ sentence }) => [...cache.vector(sentence)]);
-  const places = new PCA(vectors).predict(vectors, { nComponents: 2 }).to2DArray();
+  const coordinates = new PCA(vectors).predict(vectors, { nComponents: 2 }).to2DArray();
   const dots = points.map((point, index) => ({
     ...point,
-    x: places[index][0],
-    y: places[index][1],
+    x: coordinates[index][0],
+    y: coordinates[index][1],
   }));
   return html`${figure({
     width: 720,
@@ -61,7 +61,7 @@ function projection({ samples, cache }: Findings): Markup {
   )}</details>`;
 }
 
-/** The share of the cosines in each bin from the lowest to the highest, with an empty one at either end. */
+/** The share of cosines per bin, trimmed to the occupied range plus one empty bin each side. */
 function histogram(
   kind: string,
   cosines: number[],
@@ -115,7 +115,8 @@ ${table(["Pairs", "Count", "Mean cosine", "Above the cut"], summary)}`;
 
 function examples(title: string, pairs: ScoredPair[]): Markup {
   const rows = pairs.map(({ cosine, source, target }) => [cosine.toFixed(3), source, target]);
-  return html`<h3>${title}</h3>${rows.length > 0 ? table(["Cosine", "Source", "Target"], rows) : html`<p>None.</p>`}`;
+  const body = rows.length > 0 ? table(["Cosine", "Source", "Target"], rows) : html`<p>None.</p>`;
+  return html`<h3>${title}</h3>${body}`;
 }
 
 export function regroupReport(findings: Findings): Promise<string> {
@@ -124,10 +125,12 @@ export function regroupReport(findings: Findings): Promise<string> {
   const [above, below] = [ranked.slice(0, kept.length), ranked.slice(kept.length)];
   return page(
     `Regrouping ${corpus}`,
-    html`<p>${groups} groups gave ${pairs.length} pairs, of which ${kept.length} were kept. The cut fell at a cosine of
+    html`<p>${groups} groups gave ${pairs.length} pairs, of which ${kept.length} were kept. \
+The cut fell at a cosine of
 ${cut.toFixed(3)} under the encoder ${encoder}.</p>
 <h2>Groups in two dimensions</h2>
-<p>The sentence embeddings of ${findings.samples.plotted.length} random groups, on their first two principal components.
+<p>The sentence embeddings of ${findings.samples.plotted.length} random groups, \
+on their first two principal components.
 A group whose points lie far apart holds loose paraphrases. Point at a dot to read its sentence.</p>
 ${projection(findings)}
 <h2>How close the pairs are</h2>

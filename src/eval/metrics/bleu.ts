@@ -15,7 +15,7 @@ export interface BleuStatistics {
 export interface BleuVariant {
   /** What a sentence too short for an order adds to that order's total. */
   leastTotal: number;
-  /** What stands for the matches of the `nth` order that has none. */
+  /** The smoothed match count for the `nth` order that has no matches. */
   unmatched(nth: number): number;
 }
 

@@ -23,9 +23,9 @@ function unpackBleu(values: number[]): BleuStatistics {
   };
 }
 
-/** Percentile intervals from resampling the rows. They cover the choice of test rows, not that of training seed. */
+/** Percentile bootstrap over rows. It covers test-set variance, not training-seed variance. */
 export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: number): Intervals {
-  // The statistics add up, so each row is packed into numbers and a resample is one sum over a table.
+  // The statistics are additive, so rows are packed into a table and a resample is one sum.
   const names = Object.keys(rows[0].means) as (keyof Scores)[];
   const width = 2 * BLEU_WIDTH + names.length;
   const table = new Float64Array(rows.length * width);

@@ -12,7 +12,7 @@ export interface ScoreOptions {
   protocol?: ProtocolName;
   /** Whether to add bootstrap intervals. Default false. */
   intervals?: boolean;
-  /** Of the bootstrap. Default 0. */
+  /** The bootstrap's seed. Default 0. */
   seed?: number;
 }
 
@@ -24,7 +24,7 @@ export interface ScoreReport {
   intervals?: Intervals;
 }
 
-/** Scores a corpus. `extra` holds, for each row, scores from elsewhere that are to be averaged with the rest. */
+/** Scores a corpus. `extra` holds additional per-row scores, which are averaged too. */
 export function scoreCorpus(
   rows: ScoredRow[],
   options: ScoreOptions,
@@ -48,7 +48,8 @@ export function scoreCorpus(
   const counts = new Set(rows.map(({ references }) => references.length));
   const references = counts.size === 1 ? [...counts][0] : "var";
   return {
-    signature: `otherwords:${VERSION}|${protocol.signature}|refs:${references}|alpha:${IBLEU_ALPHA}`,
+    signature:
+      `otherwords:${VERSION}|${protocol.signature}|` + `refs:${references}|alpha:${IBLEU_ALPHA}`,
     rows: rows.length,
     scores: totalScores(statistics, protocol),
     ...(intervals && { intervals: bootstrap(statistics, protocol, seed) }),

@@ -5,7 +5,7 @@ export type { Intervals } from "./bootstrap.js";
 export type { ScoredRow, Scores } from "./scores.js";
 export type { ScoreOptions, ScoreReport };
 
-/** Every word-based score of a corpus of outputs: BLEU, ROUGE, METEOR, BLEU-ori, iBLEU and diversity. */
+/** All word-based scores of a corpus: BLEU, ROUGE, METEOR, BLEU-ori, iBLEU and diversity. */
 export function score(rows: ScoredRow[], options: ScoreOptions = {}): ScoreReport {
   return scoreCorpus(rows, options);
 }

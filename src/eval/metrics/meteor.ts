@@ -10,7 +10,7 @@ function remembered<Value>(compute: (word: string) => Value): (word: string) => 
   };
 }
 
-/** METEOR as NLTK computes it. An instance remembers the stems and synonyms that it has looked up. */
+/** METEOR as NLTK computes it. An instance memoises stems and synonyms. */
 export class Meteor {
   private readonly stem = remembered(stemmer);
   private readonly synonyms = remembered(synonymsOf);
@@ -21,20 +21,20 @@ export class Meteor {
   }
 
   private against(output: string[], reference: string[]): number {
-    const places = this.align(output, reference);
-    const matches = places.filter((place) => place >= 0).length;
+    const positions = this.align(output, reference);
+    const matches = positions.filter((position) => position >= 0).length;
     if (matches === 0) return 0;
-    const chunks = places.filter(
-      (place, index) => place >= 0 && !(place > 0 && places[index - 1] === place - 1),
+    const chunks = positions.filter(
+      (at, index) => at >= 0 && !(at > 0 && positions[index - 1] === at - 1),
     ).length;
-    const [precision, cache] = [matches / output.length, matches / reference.length];
+    const [precision, recall] = [matches / output.length, matches / reference.length];
     return (
-      ((100 * precision * cache) / (0.9 * precision + 0.1 * cache)) *
+      ((100 * precision * recall) / (0.9 * precision + 0.1 * recall)) *
       (1 - 0.5 * (chunks / matches) ** 3)
     );
   }
 
-  /** For each token of the output, its place in the reference or −1. Each stage works from the end. */
+  /** Each output token's index in the reference, or −1. Each stage matches right to left. */
   private align(output: string[], reference: string[]): number[] {
     const [outputStems, referenceStems] = [output.map(this.stem), reference.map(this.stem)];
     const stages: ((own: number, other: number) => boolean)[] = [
@@ -43,17 +43,17 @@ export class Meteor {
       // NLTK looks up the stems here, not the words.
       (own, other) => this.synonyms(outputStems[own]).has(referenceStems[other]),
     ];
-    const places = output.map(() => -1);
+    const positions = output.map(() => -1);
     const taken = new Set<number>();
     for (const matches of stages) {
       for (let own = output.length - 1; own >= 0; own--) {
-        if (places[own] >= 0) continue;
-        places[own] = reference.findLastIndex(
+        if (positions[own] >= 0) continue;
+        positions[own] = reference.findLastIndex(
           (_, other) => !taken.has(other) && matches(own, other),
         );
-        taken.add(places[own]);
+        taken.add(positions[own]);
       }
     }
-    return places;
+    return positions;
   }
 }

@@ -11,7 +11,7 @@ export function countNgrams(tokens: readonly string[], order: number): Counts {
   return counts;
 }
 
-/** The output's n-grams that occur in a reference, each counted at most as often as any one reference has it. */
+/** Matching n-grams, each clipped to its highest count in any one reference. */
 export function clippedMatches(output: Counts, references: Counts[]): number {
   let matches = 0;
   for (const [ngram, count] of output) {

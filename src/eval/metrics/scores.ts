@@ -29,11 +29,11 @@ export type Scores = {
   selfBleu?: number;
   distinct?: number;
   cosine?: number;
-  /** `cosine` under the name that it has with the encoder of Chen et al. (2020), and with no other. */
+  /** The same as `cosine`, reported only with the encoder of Chen et al. (2020). */
   bertCs?: number;
 };
 
-/** All that a corpus's scores need to know of one row. */
+/** One row's sufficient statistics for the corpus scores. */
 export interface RowStatistics {
   againstReferences: BleuStatistics;
   againstSource: BleuStatistics;

@@ -16,7 +16,7 @@ const IRREGULAR = { noun: "noun", verb: "verb", adj: "adjective", adv: undefined
 const require = createRequire(import.meta.url);
 
 /** One part of speech of the WordNet database. */
-class Part {
+class Lexicon {
   /** From each lemma to its line of the index. */
   private readonly index = new Map<string, string>();
   private readonly data: Buffer;
@@ -52,18 +52,18 @@ class Part {
       const [, , , count, ...rest] = this.data
         .toString("latin1", offset, this.data.indexOf("\n", offset))
         .split(" ");
-      return Array.from({ length: Number.parseInt(count, 16) }, (_, place) =>
-        rest[2 * place].replace(/\(\w+\)$/, ""),
+      return Array.from({ length: Number.parseInt(count, 16) }, (_, index) =>
+        rest[2 * index].replace(/\(\w+\)$/, ""),
       );
     });
   }
 }
 
-let parts: Part[] | undefined;
+let parts: Lexicon[] | undefined;
 
-/** The single words that share a WordNet synset with `word`. The database is read at the first call. */
+/** The single words that share a WordNet synset with `word`. Loads the database lazily. */
 export function synonymsOf(word: string): Set<string> {
-  parts ??= (Object.keys(ENDINGS) as (keyof typeof ENDINGS)[]).map((name) => new Part(name));
+  parts ??= (Object.keys(ENDINGS) as (keyof typeof ENDINGS)[]).map((name) => new Lexicon(name));
   return new Set(
     parts.flatMap((part) => part.synonyms(word)).filter((synonym) => !synonym.includes("_")),
   );

@@ -2,10 +2,10 @@
 import { loadRecipe } from "../../train/recipe.js";
 import type { Row, Table } from "./file.js";
 
-/** The latent's width is part of a method, and costs next to nothing. */
+/** Every width but the latent's, which belongs to the method and costs almost nothing. */
 const SCALED = /^(?!latent).*width$/i;
 
-/** The changes to a recipe that multiply the widths in `settings`, which stand at `path`, by `factor`. */
+/** Recipe changes that multiply the widths in `settings`, found at `path`, by `factor`. */
 function scaledWidths(settings: unknown, factor: number, path: string): [string, number][] {
   if (typeof settings !== "object" || settings === null) return [];
   return Object.entries(settings).flatMap(([key, value]): [string, number][] =>

@@ -1,4 +1,4 @@
-// A table file: the systems of one comparison, their data, and the figures that were published for them.
+// A table file: the systems of one comparison, their data, and their published figures.
 import { z } from "zod";
 import { InputError, parseStrictly } from "../../errors.js";
 import { readText } from "../../io/files.js";
@@ -12,7 +12,7 @@ const corpus = z.string();
 
 const row = z
   .strictObject({
-    /** Of its result's file. */
+    /** Names the row's result file. */
     name,
     recipe: z.string().optional(),
     baseline: z.enum(BASELINE_NAMES).optional(),
@@ -32,7 +32,7 @@ export type Row = z.infer<typeof row>;
 const table = z.strictObject({
   train: corpus,
   valid: corpus,
-  /** From a folder of results to the file that they are scored on. The published figures belong to the first. */
+  /** Maps a results folder to its test file. The published figures belong to the first. */
   tests: z.record(name, corpus),
   /** Corpora that `regroup` makes first. */
   regrouped: z

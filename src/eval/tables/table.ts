@@ -30,14 +30,14 @@ export interface TableOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** Scores, and what the model's training took. */
+/** Scores, with the cost of training the model. */
 interface Scored extends ScoreReport {
   epochs: number | null;
   minutes: number | null;
   hardware: string | null;
 }
 
-/** A kept experiment. `key` stands for all that its scores follow from. */
+/** A saved experiment. `key` is a hash of all that determines its scores. */
 export interface Result extends Scored {
   recipe: string | null;
   set: Record<string, unknown>;
@@ -84,7 +84,7 @@ class Comparison {
     return { recipe, set, id: `${name}-${keyOf([settings, corpora])}` };
   }
 
-  /** Trains and scores as far as that is still to do. */
+  /** Trains and scores a row, skipping whatever is already saved. */
   async complete(
     row: Row,
     seed: number,
@@ -203,7 +203,7 @@ class Comparison {
   }
 }
 
-/** Trains and scores the rows of a table. It skips those that are finished, and resumes one that is not. */
+/** Trains and scores a table's rows. Skips finished rows and resumes unfinished ones. */
 export async function* runTable(
   file: string,
   options: TableOptions,
@@ -228,7 +228,7 @@ export async function* runTable(
     options,
     `otherwords table ${file}${paper ? " --paper" : ""}`,
   );
-  // A wrong setting in the last row should not wait for hours of training.
+  // Validate every row's settings before hours of training.
   for (const row of rows) await comparison.runOf(row, 0);
   for (let seed = 0; seed < seeds; seed++) {
     for (const row of rows) {

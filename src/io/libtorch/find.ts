@@ -22,7 +22,7 @@ function supports(folder: string, device: Device): boolean {
 }
 
 function inPython(): string | undefined {
-  // find_spec gives the place without the seconds that importing torch takes.
+  // find_spec gives the path without importing torch, which takes seconds.
   const script = "import importlib.util as u; print(u.find_spec('torch').origin)";
   const { status, stdout } = spawnSync("python3", ["-c", script], { encoding: "utf8" });
   return status === 0 ? dirname(stdout.trim()) : undefined;
@@ -59,7 +59,8 @@ function install(folder: string, device: Device, notify: Notify): void {
   if (spawnSync("python3", ["-m", "pip", "--version"]).status !== 0) {
     throw new Error(
       "Training needs libtorch, which is installed with pip, but python3 with pip was not found. " +
-        "Install it (Debian: apt install python3-pip), or name a libtorch: otherwords setup --libtorch DIR.",
+        "Install it (Debian: apt install python3-pip), " +
+        "or name a libtorch: otherwords setup --libtorch DIR.",
     );
   }
   mkdirSync(dirname(folder), { recursive: true });
@@ -85,11 +86,12 @@ function install(folder: string, device: Device, notify: Notify): void {
     notify("That download failed.");
   }
   throw new Error(
-    `pip could not install ${PINNED} (${failure}). Name a libtorch: otherwords setup --libtorch DIR.`,
+    `pip could not install ${PINNED} (${failure}). ` +
+      "Name a libtorch: otherwords setup --libtorch DIR.",
   );
 }
 
-/** The folder with libtorch's `include` and `lib`: the one named, else Python's, else a pinned one. */
+/** The folder with libtorch's `include` and `lib`: `named`, else Python's, else a download. */
 export function findLibtorch(device: Device, named: string | undefined, notify: Notify): string {
   if (named) {
     if (supports(named, device)) return resolve(named);

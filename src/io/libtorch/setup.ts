@@ -22,7 +22,7 @@ import { findLibtorch } from "./find.js";
 
 export interface SetupOptions {
   device?: Device;
-  /** A libtorch folder, remembered for later runs. The variable `LIBTORCH` names one for a single run. */
+  /** A libtorch folder, remembered for later runs. `LIBTORCH` names one for a single run. */
   libtorch?: string;
   /** Builds the addon with MPI, for training in several processes. */
   mpi?: boolean;
@@ -88,14 +88,15 @@ function compile(compiler: string, libtorch: string, device: Device, addon: stri
     rmSync(temporary, { force: true });
     const cause = stderr.split("\n").find((line) => line.includes("error")) ?? stderr.trim();
     throw new Error(
-      `The training addon did not compile against ${libtorch}: ${cause}. It needs a C++20 compiler and a ` +
-        "recent libtorch; name another with: otherwords setup --libtorch DIR.",
+      `The training addon did not compile against ${libtorch}: ${cause}. ` +
+        "It needs a C++20 compiler and a recent libtorch; " +
+        "name another with: otherwords setup --libtorch DIR.",
     );
   }
   renameSync(temporary, addon);
 }
 
-/** Gets libtorch and builds the addon against it, where that is not yet done. Returns the addon's path. */
+/** Gets libtorch and builds the addon against it, unless cached. Returns the addon's path. */
 export async function setUp({
   device = "cpu",
   libtorch,

@@ -19,7 +19,7 @@ const lossSettings = z.strictObject({ ...klSettings, wordDropout: dropoutRate })
 type Settings = z.infer<typeof settings>;
 type LossSettings = z.infer<typeof lossSettings>;
 
-/** Higgins et al. (2017): an autoencoder of single sentences, which paraphrases by the noise in its posterior. */
+/** Higgins et al. (2017): a sentence autoencoder that paraphrases by sampling its posterior. */
 class BetaVae extends ConditionedLstmDecoder<Gaussian> {
   readonly noiseWidth: number;
   private readonly encoder: BiLstm;
@@ -48,7 +48,7 @@ class BetaVae extends ConditionedLstmDecoder<Gaussian> {
   }
 }
 
-/** Reconstructs each target from itself. β is the KL weight, on the mean over the latent's dimensions. */
+/** Reconstructs each target. β is the KL weight, applied to the mean over latent dimensions. */
 function objective(model: BetaVae, settings: LossSettings): Objective {
   const parameters = model.tree.tensors();
   return function* (batch, context) {

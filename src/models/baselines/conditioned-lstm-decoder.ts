@@ -6,7 +6,7 @@ import { type Conditioning, LstmDecoder, type LstmDecoderSettings } from "../../
 import type { LstmState } from "../../nn/recurrent.js";
 import type { Model, StepInput } from "../model.js";
 
-/** A model whose decoder has no attention. A subclass says what it makes of a source, and how that steers the decoder. */
+/** An LSTM decoder without attention. Subclasses encode the source into its conditioning. */
 export abstract class ConditionedLstmDecoder<Memory extends Tree>
   implements Model<Memory, LstmState[]>
 {
@@ -45,7 +45,7 @@ export abstract class ConditionedLstmDecoder<Memory extends Tree>
   }
 }
 
-/** Blanks whole words of [rows, length, width], so that a decoder must lean on its latent. */
+/** Zeroes whole embeddings of [rows, length, width], so that the decoder must use its latent. */
 export function wordDropout(noise: Noise, rate: number): Dropout {
   const dropout = noise.dropout(rate);
   return (embedded) =>

@@ -22,19 +22,19 @@ const weight = z.number().nonnegative();
 const settings = z.strictObject({
   ...lstmDecoderSettings,
   encoder: biLstm,
-  /** Of each of the two latents. */
+  /** The width of each of the two latents. */
   latentWidth: size,
-  /** Of the decoders that only training uses. */
+  /** The width of the auxiliary decoders, which only training uses. */
   probeWidth: size,
 });
 const lossSettings = z.strictObject({
   ...klSettings,
-  /** The syntactic latent's KL, against 1 for the semantic one's. */
+  /** The weight of the syntactic latent's KL. The semantic latent's is 1. */
   syntaxKlWeight: weight,
   wordDropout: dropoutRate,
   bagWeight: weight,
   treeWeight: weight,
-  /** Of the adversaries that read the bag or the tree from the wrong latent, and of those that read the sentence. */
+  /** Weights of the adversaries: bag or tree from the wrong latent; sentence from one latent. */
   crossWeight: weight,
   sentenceWeight: weight,
 });
@@ -88,7 +88,7 @@ function sequenceProbe(
 
 type Posteriors = { semantic: Gaussian; syntactic: Gaussian };
 
-/** Bao et al. (2019): an autoencoder with one latent for the words and one for the tree. It paraphrases by the second. */
+/** Bao et al. (2019): a VAE with semantic and syntactic latents. Generation samples syntax. */
 class DssVae extends ConditionedLstmDecoder<Posteriors> {
   readonly noiseWidth: number;
   readonly tasks: Record<"bag" | "tree", Probe>;
@@ -109,9 +109,9 @@ class DssVae extends ConditionedLstmDecoder<Posteriors> {
     const treeOf = ({ annotation }: Batch): { target: Tensor } => ({
       target: annotation as Tensor,
     });
-    const probesIn = (part: ParameterTree): Record<"bag" | "tree", Probe> => ({
-      bag: bagProbe(part.child("bag"), settings, vocabulary),
-      tree: sequenceProbe(part.child("tree"), settings, SYNTAX_LABELS.length, treeOf),
+    const probesIn = (module: ParameterTree): Record<"bag" | "tree", Probe> => ({
+      bag: bagProbe(module.child("bag"), settings, vocabulary),
+      tree: sequenceProbe(module.child("tree"), settings, SYNTAX_LABELS.length, treeOf),
     });
     const against = tree.child("adversary");
     const sentence = (name: string): Probe =>

@@ -16,13 +16,13 @@ import type { Architecture, Model, Objective, Sizes, StepInput } from "../model.
 const size = z.int().positive();
 
 const settings = z.strictObject({
-  /** Of the word vectors and of every layer. */
+  /** The width of the word vectors and of every layer. */
   wordWidth: size,
   wordScale: z.number().positive(),
   layers: size,
-  /** How many neighbours each source word proposes. */
+  /** How many neighbour distributions are predicted for each source word. */
   heads: size,
-  /** How many of the proposed words the decoder may read. */
+  /** How many of the top predicted words the decoder attends to. */
   bagSize: size,
   tiedReadout: z.boolean(),
 });
@@ -35,7 +35,7 @@ type Memory = { states: Tensor; bias: Tensor; bag: Tensor };
 /** `top` [rows, width] is the stack's last output. */
 type State = { layers: LstmState[]; top: Tensor };
 
-/** Fu et al. (2019): the source's words propose a bag of words, and the decoder attends to both. */
+/** Fu et al. (2019): predicts a bag of words from the source, and the decoder attends to both. */
 class Lbow implements Model<Memory, State> {
   readonly noiseWidth = 0;
   readonly stepsInParallel = false;
@@ -57,9 +57,9 @@ class Lbow implements Model<Memory, State> {
     const { wordWidth: width, layers, heads, bagSize, tiedReadout } = settings;
     this.ops = tree.ops;
     this.words = new Embedding(tree.child("words"), vocabulary, width);
-    const scorer = (part: ParameterTree): OutputLayer =>
+    const scorer = (module: ParameterTree): OutputLayer =>
       new OutputLayer(
-        part.child("output"),
+        module.child("output"),
         width,
         vocabulary,
         tiedReadout ? this.words : undefined,
@@ -67,8 +67,8 @@ class Lbow implements Model<Memory, State> {
     this.encoder = new LstmStack(tree.child("encoder"), width, { layers, width });
     this.decoder = new LstmStack(tree.child("decoder"), width, { layers, width });
     this.heads = Array.from({ length: heads }, (_, head) => {
-      const part = tree.child("heads").child(head);
-      return { hidden: new Linear(part.child("hidden"), width, width), output: scorer(part) };
+      const module = tree.child("heads").child(head);
+      return { hidden: new Linear(module.child("hidden"), width, width), output: scorer(module) };
     });
     this.bagSize = tree.constant({
       data: Int32Array.of(Math.min(bagSize, vocabulary)),
@@ -79,7 +79,7 @@ class Lbow implements Model<Memory, State> {
     this.output = scorer(tree);
   }
 
-  /** `proposed` [rows, vocabulary] is π: every head's distribution at every place, summed. */
+  /** `proposed` [rows, vocabulary] is π: the distributions summed over heads and positions. */
   read(source: Tensor, dropout: Dropout): { memory: Memory; cache: State; proposed: Tensor } {
     const { ops } = this;
     const mask = paddingMask(source);

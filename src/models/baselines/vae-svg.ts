@@ -23,7 +23,7 @@ const lossSettings = z.strictObject({
 type Settings = z.infer<typeof vaeSvgSettings>;
 type LossSettings = z.infer<typeof lossSettings>;
 
-/** Gupta et al. (2018): the source's final state starts both the decoder and the encoder of the target. */
+/** Gupta et al. (2018): the source's final state initialises the decoder and target encoder. */
 export class VaeSvg extends ConditionedLstmDecoder<Tensor> {
   readonly noiseWidth: number;
   private readonly sourceEncoder: BiLstm;

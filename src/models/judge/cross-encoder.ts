@@ -9,7 +9,7 @@ import { Deberta, debertaShape } from "./deberta.js";
 export const crossEncoderSettings = z
   .strictObject({
     deberta: debertaShape,
-    /** The lowest layers, which never learn. Nor do the embeddings. */
+    /** How many of the lowest layers are frozen. The embeddings always are. */
     frozenLayers: z.int().nonnegative(),
   })
   .refine(
@@ -20,7 +20,7 @@ const lossSettings = z.strictObject({ dropout: dropoutRate });
 type Settings = z.infer<typeof crossEncoderSettings>;
 type LossSettings = z.infer<typeof lossSettings>;
 
-/** Reads a source and its rewording as one sequence, and scores the rewording's meaning and fluency. */
+/** Encodes a source and its rewording as one sequence, and scores meaning and fluency. */
 export class CrossEncoder {
   readonly trainable: Tensor[];
   private readonly encoder: Deberta;
@@ -38,10 +38,10 @@ export class CrossEncoder {
     this.pooler = new Linear(head.child("pooler"), deberta.width, deberta.width);
     this.classifier = new Linear(head.child("classifier"), deberta.width, 2);
     const layers = this.encoder.layers.slice(frozenLayers).map((layer) => layer.tree);
-    this.trainable = [...layers, head].flatMap((part) => part.tensors());
+    this.trainable = [...layers, head].flatMap((module) => module.tensors());
   }
 
-  /** [rows, 2]: the logits of meaning and fluency, for pairs [rows, length] joined by an end marker. */
+  /** Meaning and fluency logits [rows, 2], for pairs [rows, length] joined by an end marker. */
   logits(pairs: Tensor, dropout: Dropout = noDropout): Tensor {
     const pooled = this.pooler.forward(this.encoder.firstState(pairs, dropout)).gelu("none");
     return this.classifier.forward(dropout(pooled)).toFloat();

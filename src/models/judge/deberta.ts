@@ -1,4 +1,4 @@
-// DeBERTa-v3 (He et al., 2021): a BERT-like encoder whose only sense of order is in its attention.
+// DeBERTa-v3 (He et al., 2021): a BERT-like encoder with only relative position embeddings.
 import { z } from "zod";
 import type { Dropout, Ops, Tensor } from "../../backend/ops.js";
 import type { ParameterTree } from "../../backend/parameters.js";
@@ -118,7 +118,7 @@ export class Deberta {
     this.buckets = tree.constant({ data: Int32Array.from(buckets.flat()), shape: [positions, 2] });
   }
 
-  /** The last state [rows, width] of the first of tokens [rows, length]. */
+  /** The last layer's state [rows, width] at the first token, for tokens [rows, length]. */
   firstState(tokens: Tensor, dropout: Dropout): Tensor {
     const { ops } = this;
     const positions = ops.positions(tokens);

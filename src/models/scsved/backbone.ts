@@ -3,21 +3,21 @@ import type { Shortlist } from "../../nn/layers.js";
 import type { TrainingContext } from "../model.js";
 import type { RelaxedTokens } from "./relaxation.js";
 
-/** A backbone that has read a batch of sources. `latent` is [rows, latent], or absent for a model without one. */
+/** A backbone's encoding of a batch of sources. `latent` is [rows, latent], if it has one. */
 export interface EncodedSource {
   /** Logits [rows, length − 1, vocabulary] for each token of `target` after its start marker. */
   teacherForced(target: Tensor, latent: Tensor | undefined, shortlist?: Shortlist): Tensor;
-  /** Writes `steps` tokens [rows, 1], reading back each one that `pick` makes of logits [rows, 1, vocabulary]. */
+  /** Generates `steps` tokens [rows, 1], feeding back `pick` of logits [rows, 1, vocabulary]. */
   freeRun(
     steps: number,
     latent: Tensor | undefined,
     pick: (logits: Tensor) => RelaxedTokens,
   ): RelaxedTokens[];
-  /** The same reading, of the first rows only. */
+  /** This encoding, sliced to its first rows. */
   firstRows(rows: number): EncodedSource;
 }
 
-/** All that SCSVED's losses ask of an encoder and decoder. */
+/** The encoder-decoder interface that SCSVED's losses use. */
 export interface Backbone {
   read(source: Tensor, context: TrainingContext): EncodedSource;
 }

@@ -14,7 +14,7 @@ export interface ConsistencyInput {
   /** Drawn from the prior, as it is when the model is used. */
   latent: Tensor | undefined;
   discriminator: Discriminator;
-  /** The embeddings by which the discriminator reads. */
+  /** The discriminator's embedding table. */
   table: Tensor;
   /** The discriminator's encoding of the source. */
   sourceEncoding: Tensor;
@@ -36,7 +36,7 @@ function inconsistency(
   return labelLoss(ops, discriminator.classifier.logits(encoding, sourceEncoding), SAME);
 }
 
-/** WSC: the target, with each token replaced by the model's own sample at the rate `replaceRate`. */
+/** WSC: each target token is replaced by the model's sample with probability `replaceRate`. */
 export function wordLevelLoss(
   input: ConsistencyInput,
   settings: RelaxationSettings & { replaceRate: number },

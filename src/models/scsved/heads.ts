@@ -16,7 +16,7 @@ export const headSettings = {
   discriminator: biLstm.nullable(),
 };
 
-/** The backbone's word vectors. Those of a pretrained one would saturate an LSTM unless `normalised`. */
+/** The backbone's word vectors. Pretrained ones saturate an LSTM unless `normalised`. */
 export interface WordVectors {
   width: number;
   normalised: boolean;
@@ -45,7 +45,7 @@ export class PooledEncoder {
   }
 }
 
-/** Reads the form of a sentence, and gives the posterior of the latent. */
+/** Encodes a sentence's syntax into the posterior of the latent. */
 export class SyntacticEncoder {
   readonly encoder: PooledEncoder;
   readonly posterior: GaussianHead;
@@ -86,7 +86,7 @@ export class Discriminator {
   }
 }
 
-/** The latent's encoder, and the adversary that strips meaning from it. */
+/** The latent's encoder, and the adversary that penalises semantic information in it. */
 export interface LatentHeads {
   syntax: SyntacticEncoder;
   adversary: PairClassifier;
@@ -94,7 +94,7 @@ export interface LatentHeads {
   adversaryReads: "encoding" | "latent";
 }
 
-/** What SCSVED adds to a backbone. A part that is absent drops out of the loss. */
+/** What SCSVED adds to a backbone. An absent head's terms are left out of the loss. */
 export interface Heads {
   form?: LatentHeads;
   discriminator?: Discriminator;

@@ -25,7 +25,7 @@ export const scsvedSettings = z
   );
 export type ScsvedSettings = z.infer<typeof scsvedSettings>;
 
-/** Chen et al. (2020): the source's states carry the meaning, and a latent with a standard prior the form. */
+/** Chen et al. (2020): source states encode meaning; a latent with prior N(0, I) encodes form. */
 export class Scsved implements Model<Memory, DecoderState> {
   readonly noiseWidth: number;
   readonly stepsInParallel = false;

@@ -11,22 +11,22 @@ import { relaxationSettings } from "./relaxation.js";
 
 const weight = z.number().nonnegative();
 
-/** A weight of 0 switches its part off. */
+/** A weight of 0 disables its loss term. */
 export const objectiveSettings = {
   ...klSettings,
   adversaryWeight: weight,
   wordLevelWeight: weight,
   sentenceLevelWeight: weight,
   discriminatorWeight: weight,
-  /** Whether the discriminator also descends the generator's losses, which teaches it to approve. */
+  /** Whether the generator's losses also update the discriminator, biasing it towards "same". */
   jointDiscriminator: z.boolean(),
-  /** Until this moment of the second phase the generator ignores the discriminator, whose first verdicts are noise. */
+  /** Discriminator warm-up: the consistency losses start at this point of the second phase. */
   discriminatorAloneUntil: moment.default(0),
   /** The discriminator's learning rate over the generator's, unless they are joint. */
   discriminatorRateFactor: z.number().positive().default(1),
   replaceRate: z.number().min(0).max(1),
   ...relaxationSettings,
-  /** The two consistency losses cost several times the rest, so they may take part of each batch. */
+  /** Rows per batch for the two consistency losses, which cost several times the rest. */
   consistencyRows: z.int().positive(),
 };
 export type ObjectiveSettings = z.infer<z.ZodObject<typeof objectiveSettings>>;
@@ -34,9 +34,9 @@ export type ObjectiveSettings = z.infer<z.ZodObject<typeof objectiveSettings>>;
 /** SCSVED around any backbone. */
 export interface Parts extends Heads {
   backbone: Backbone;
-  /** The word embeddings by which the syntactic encoder and the discriminator read. */
+  /** The embedding table of the syntactic encoder and the discriminator. */
   table: Tensor;
-  /** The parameters that learn, of the backbone, the table and the syntactic encoder. */
+  /** The trainable parameters of the backbone, the table and the syntactic encoder. */
   generator: Tensor[];
 }
 
@@ -122,13 +122,13 @@ class Step {
     return latent;
   }
 
-  /** Trains the discriminator on real pairs, and adds the losses by which it holds the generator to the meaning. */
+  /** Trains the discriminator on real pairs, and adds the generator's consistency losses. */
   private *consistency(discriminator: Discriminator, encoded: EncodedSource): Generator<Update> {
     const { parts, settings, batch, context, loss } = this;
     const { ops } = context;
     const { jointDiscriminator, discriminatorWeight, wordLevelWeight, sentenceLevelWeight } =
       settings;
-    // Through a live table the generator could change what its judge reads.
+    // Detached, or the generator could lower its loss by changing the discriminator's input.
     const table = jointDiscriminator ? parts.table : ops.detach(parts.table);
     const encode = (tokens: Tensor): Tensor => discriminator.encoder.ofTokens(table, tokens);
 

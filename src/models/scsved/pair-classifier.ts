@@ -5,7 +5,7 @@ import { Linear } from "../../nn/layers.js";
 export const DIFFERENT = 0;
 export const SAME = 1;
 
-/** Tells from two encodings whether their sentences mean the same: one layer over [u; v; |u − v|; u ⊙ v]. */
+/** Classifies two encodings as same or different: a linear layer on [u; v; |u − v|; u ⊙ v]. */
 export class PairClassifier {
   private readonly layer: Linear;
   private readonly ops: Ops;

@@ -4,7 +4,7 @@ import type { TrainingContext } from "../model.js";
 
 export const relaxationSettings = {
   temperature: z.number().positive(),
-  /** One-hot on the way forward and soft on the way back, in place of soft both ways. */
+  /** One-hot in the forward pass and soft in the backward pass. False is soft in both. */
   straightThrough: z.boolean(),
 };
 export type RelaxationSettings = z.infer<z.ZodObject<typeof relaxationSettings>>;

@@ -11,7 +11,7 @@ export class Seq2SeqEncodedSource implements EncodedSource {
   constructor(
     private readonly model: Seq2Seq,
     private readonly memory: Memory,
-    /** How often a step reads the model's own last guess in place of the gold token. */
+    /** The probability that a step's input is the model's last prediction, not the gold token. */
     private readonly scheduledSampling: number,
     private readonly context: TrainingContext,
   ) {}

@@ -12,10 +12,10 @@ import {
 
 export interface Seq2SeqSettings {
   wordWidth: number;
-  /** What the LSTMs' word vectors are multiplied by. A table fit to score the output is too faint an input. */
+  /** Scales the LSTMs' input embeddings, since a table tied to the output has small values. */
   wordScale: number;
   semantic: BiLstmSettings;
-  /** They share the width of the semantic states equally. */
+  /** The layers divide the width of the semantic states equally. */
   decoderLayers: number;
   latentWidth: number;
   attention: boolean;
@@ -25,7 +25,7 @@ export interface Seq2SeqSettings {
 
 /** states [rows, length, width], bias [rows, 1, length], mean [rows, width] */
 export type Memory = { states: Tensor; bias: Tensor; mean: Tensor };
-/** `context` [rows, width] is what the layers' present states attend to, and so what the next step reads. */
+/** `context` [rows, width] is the attention output for these states, and the next step's input. */
 export type DecoderState = { layers: LstmState[]; context: Tensor };
 
 /** The semantic encoder and the attentive LSTM decoder of Chen et al. (2020). */
@@ -52,13 +52,13 @@ export class Seq2Seq {
     const contextWidth = this.encoder.width;
     const width = contextWidth / decoderLayers;
 
-    // The first layer reads [context; word; latent]. Word and latent have projections of their own, so
-    // that training can compute theirs for all steps at once.
+    // The first layer's input is [context; word; latent]. Word and latent are projected
+    // separately, so that training can compute those projections for all steps at once.
     const fanIn = contextWidth + wordWidth + latentWidth + width;
-    const part = (name: string, inputs: number): Linear =>
+    const projection = (name: string, inputs: number): Linear =>
       new Linear(tree.child(name), inputs, 4 * width, { bias: false, fanIn });
-    this.fromWord = part("fromWord", wordWidth);
-    this.fromLatent = latentWidth > 0 ? part("fromLatent", latentWidth) : undefined;
+    this.fromWord = projection("fromWord", wordWidth);
+    this.fromLatent = latentWidth > 0 ? projection("fromLatent", latentWidth) : undefined;
     this.recurrences = Array.from(
       { length: decoderLayers },
       (_, layer) =>
@@ -95,7 +95,7 @@ export class Seq2Seq {
     return { layers, context: this.attend(memory, layers) };
   }
 
-  /** What embedded tokens [rows, length, word] and the latent add to the gates: [rows, length, gates]. */
+  /** Gate inputs [rows, length, gates] from embeddings [rows, length, word] and the latent. */
   drive(embedded: Tensor, latent: Tensor | undefined): Tensor {
     const gates = this.fromWord.forward(embedded.mul(this.settings.wordScale));
     return this.fromLatent && latent
@@ -131,7 +131,8 @@ export class Seq2Seq {
     if (!this.settings.attention) return mean;
     const hiddens = layers.map(({ hidden }) => hidden);
     const query = hiddens.length === 1 ? hiddens[0] : this.ops.concat(hiddens, 1);
-    const scores = states.matmul(query.unsqueeze(2)).permute([0, 2, 1]).add(bias); // [rows, 1, length]
+    // scores: [rows, 1, length]
+    const scores = states.matmul(query.unsqueeze(2)).permute([0, 2, 1]).add(bias);
     return scores.softmax().matmul(states).squeeze(1);
   }
 }

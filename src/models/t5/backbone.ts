@@ -10,8 +10,8 @@ import type { Cache, Memory } from "./t5.js";
 
 function joinCaches(ops: TrainingOps, earlier: Cache, later: Cache): Cache {
   return {
-    keysAndValues: earlier.keysAndValues.map((project, layer) =>
-      concatKeysAndValues(ops, project, later.keysAndValues[layer]),
+    keysAndValues: earlier.keysAndValues.map((past, layer) =>
+      concatKeysAndValues(ops, past, later.keysAndValues[layer]),
     ),
     positions: ops.concat([earlier.positions, later.positions], 1),
   };
@@ -49,12 +49,12 @@ export class T5EncodedSource implements EncodedSource {
       ops.constant({ data: new Int32Array(rows).fill(value), shape: [rows, 1] });
     let embedded = t5.words.forward(column(START));
     let cache: Cache | undefined;
-    return Array.from({ length: steps }, (_, place) => {
+    return Array.from({ length: steps }, (_, position) => {
       const decoded = t5.decode(
         memory,
         cache,
         model.withLatent(embedded, latent),
-        column(place),
+        column(position),
         dropout,
       );
       const token = pick(t5.logits(decoded.states));

@@ -7,28 +7,28 @@ import { EncoderLayer, type T5Shape } from "./layers.js";
 import type { T5 } from "./t5.js";
 
 /**
- * A token's side; whether the other side has it at all, after the same token, and before the same token; and how
- * near its twin is.
+ * Features per token: its side; whether the other side has the same token, the same preceding
+ * bigram and the same following bigram; and its cosine with the tokens it aligns to.
  */
 const HINTS = 5;
-/** What cosines are multiplied by before their softmax, so that the nearest token takes most of it. */
+/** Inverse temperature of the softmax over cosines, so that the nearest token dominates. */
 const SHARPNESS = 20;
-/** A pretrained T5's residuals run to hundreds, and would drown a fresh layer's output. */
+/** Scales the projected features to match pretrained T5's residuals, which reach hundreds. */
 const HINT_SCALE = 50;
 
-/** 1 where places i and j of values [rows, length] hold the same: [rows, length, length]. */
+/** [rows, length, length]: 1 where positions i and j of values [rows, length] are equal. */
 function agreement(values: Tensor): Tensor {
   return values.unsqueeze(2).equal(values.unsqueeze(1));
 }
 
 /**
- * Tells whether two sentences mean the same by reading them together: T5's frozen layers, then layers of its own.
- * Each token is then set against its twin, the nearest token of the other sentence, so that a wrong word or a word in a
- * new role stands out.
+ * A cross-encoder for same meaning: T5's frozen layers, then trainable ones. Each token's
+ * state is compared with that of its nearest token in the other sentence, to detect a wrong
+ * word or a changed role.
  */
 export class JudgeHead {
   private readonly ops: Ops;
-  /** The gain by which a root-mean-square norm gives a length of 1. */
+  /** The gain that makes RMSNorm output unit-length vectors. */
   private readonly toUnitLength: Tensor;
   private readonly fromHints: Linear;
   private readonly layers: EncoderLayer[];
@@ -64,17 +64,17 @@ export class JudgeHead {
   /** [rows, 2] */
   logits(first: Tensor, second: Tensor, dropout: Dropout): Tensor {
     const { ops } = this;
-    const { tokens, positions, twins, hints } = this.align(first, second);
+    const { tokens, positions, alignment, hints } = this.align(first, second);
     const { states, bias } = this.t5.frozenStates(tokens, positions);
     const hinted = states.add(this.fromHints.forward(hints).mul(HINT_SCALE));
     const read = this.norm.forward(
       this.layers.reduce((input, layer) => layer.forward(input, bias, dropout), hinted),
     );
     const findings = this.compare
-      .forward(ops.concat([read, read.sub(twins.matmul(read)).abs(), hints], 2))
+      .forward(ops.concat([read, read.sub(alignment.matmul(read)).abs(), hints], 2))
       .relu();
 
-    // One wrong word spoils a sentence, and a mean alone would dilute it.
+    // Attention pooling as well as the mean, which would dilute a single wrong word.
     const mask = paddingMask(tokens);
     const weights = this.salience
       .forward(findings)
@@ -85,11 +85,11 @@ export class JudgeHead {
     return this.verdict.forward(pooled).toFloat();
   }
 
-  /** Joins the sentences. `twins` [rows, length, length] has each token's weights on those of the other side. */
+  /** Concatenates the pair. `alignment` [rows, length, length] weights the other side's tokens. */
   private align(
     first: Tensor,
     second: Tensor,
-  ): { tokens: Tensor; positions: Tensor; twins: Tensor; hints: Tensor } {
+  ): { tokens: Tensor; positions: Tensor; alignment: Tensor; hints: Tensor } {
     const { ops } = this;
     const joined = (view: (sentence: Tensor, side: number) => Tensor): Tensor =>
       ops.concat([first, second].map(view), 1);
@@ -99,7 +99,7 @@ export class JudgeHead {
       ops.concat([sentence.slice(1, 2), sentence.slice(1, 0, 1).zerosLike()], 1),
     );
     const sides = joined((sentence, side) => sentence.slice(1, 1).zerosLike().add(side));
-    // The second sentence is placed right after the first one's end marker, whatever padding lies between.
+    // The second sentence's positions follow the first's end marker, skipping its padding.
     const firstLength = paddingMask(first.slice(1, 1)).sum(1).unsqueeze(1).toInteger();
     const positions = joined((sentence, side) =>
       ops.positions(sentence.slice(1, 1)).add(firstLength.mul(side)),
@@ -112,14 +112,14 @@ export class JudgeHead {
     );
     const directions = ops.rmsNorm(this.t5.words.forward(tokens), this.toUnitLength);
     const cosines = directions.matmul(directions.permute([0, 2, 1])).toFloat();
-    const twins = cosines
+    const alignment = cosines
       .mul(SHARPNESS)
       .add(attentionBias(complement(across)))
       .softmax();
     const hints = ops.concat(
-      [sides.toFloat(), ...found, twins.mul(cosines).sum(2)].map((hint) => hint.unsqueeze(2)),
+      [sides.toFloat(), ...found, alignment.mul(cosines).sum(2)].map((hint) => hint.unsqueeze(2)),
       2,
     );
-    return { tokens, positions, twins, hints };
+    return { tokens, positions, alignment, hints };
   }
 }

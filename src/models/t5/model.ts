@@ -15,7 +15,7 @@ export const scsvedT5Settings = z
     frozenLayers: z.int().nonnegative(),
     /** 0 removes the judge. */
     judgeLayers: z.int().nonnegative(),
-    /** What the latent's projection is multiplied by, to be heard beside T5's large embeddings. */
+    /** Scales the latent's projection to the magnitude of T5's embeddings. */
     latentScale: z.number().positive(),
     ...headSettings,
   })

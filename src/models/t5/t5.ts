@@ -7,16 +7,16 @@ import { RelativeBias } from "../../nn/relative-bias.js";
 import type { Sizes } from "../model.js";
 import { DecoderLayer, EncoderLayer, type T5Shape } from "./layers.js";
 
-/** What the source offers to each decoder layer, and the bias [rows, 1, 1, length] that hides its padding. */
+/** Cross-attention keys and values per decoder layer, and a padding bias [rows, 1, 1, length]. */
 export type Memory = {
   keysAndValues: KeysAndValues[];
   bias: Tensor;
   queriesBySource?: QueriesBySource;
 };
-/** What the tokens so far offer to each layer, and their places [rows, length], counted from 1 since 0 is an empty one. */
+/** Self-attention keys and values per layer, and 1-based positions [rows, length]; 0 is empty. */
 export type Cache = { keysAndValues: KeysAndValues[]; positions: Tensor };
 
-/** Raffel et al. (2020). Its lowest `frozenLayers` encoder layers never learn, so that other heads can share them. */
+/** Raffel et al. (2020). Heads can share the lowest `frozenLayers` encoder layers. */
 export class T5 {
   readonly words: Embedding;
   private readonly ops: Ops;
@@ -38,7 +38,7 @@ export class T5 {
     const [encoder, decoder] = [tree.child("encoder"), tree.child("decoder")];
     this.ops = tree.ops;
     this.words = new Embedding(tree.child("words"), vocabulary, width, 1);
-    // The judge reads two sentences as one.
+    // Twice the positions, since the judge concatenates two sentences.
     this.encoderBias = new RelativeBias(encoder.child("bias"), heads, 2 * positions, {
       causal: false,
     });
@@ -61,7 +61,7 @@ export class T5 {
     );
   }
 
-  /** The parameters that learn. A frozen output layer also keeps the words that a small corpus lacks writable. */
+  /** The trainable parameters. Freezing the output layer preserves words the corpus lacks. */
   learning(): Tensor[] {
     const { tree, frozenLayers } = this;
     if (frozenLayers === 0) return tree.tensors();
@@ -72,11 +72,11 @@ export class T5 {
       tree.child("encoder").child("bias"),
       ...layers,
     ];
-    const still = new Set(frozen.flatMap((part) => part.tensors()));
-    return tree.tensors().filter((tensor) => !still.has(tensor));
+    const frozenTensors = new Set(frozen.flatMap((module) => module.tensors()));
+    return tree.tensors().filter((tensor) => !frozenTensors.has(tensor));
   }
 
-  /** Runs tokens [rows, length] at `positions` through the frozen layers. Later layers need the same `bias`. */
+  /** Runs tokens [rows, length] through the frozen layers. Later layers need the same `bias`. */
   frozenStates(tokens: Tensor, positions: Tensor): { states: Tensor; bias: Tensor } {
     const bias = this.encoderBias.between(positions, positions).add(keyPaddingBias(tokens));
     const states = this.encoder
@@ -98,7 +98,7 @@ export class T5 {
     };
   }
 
-  /** Reads `embedded` [rows, length, width] at `positions`, after what the cache holds, and gives what that adds to it. */
+  /** Decodes `embedded` [rows, length, width] after `cache`. Returns only the new cache entries. */
   decode(
     memory: Memory,
     cache: Cache | undefined,

@@ -31,16 +31,16 @@ export type TcvaeSettings = z.infer<typeof tcvaeSettings>;
 const SOURCE = 0;
 const TARGET = 1;
 
-// One rule masks every pass: a token sees the tokens whose time is not later than its own. The whole
-// source has one time, before the target's first position, and padding comes after everything.
-// No token has time 0, which marks an empty place of the cache.
+// The attention mask: a token attends to tokens whose time is not later than its own. All source
+// tokens share one time, before the target's first position, and padding has the latest.
+// Time 0 marks an empty position in the cache.
 const SOURCE_TIME = 1;
 const TARGET_TIME = 2;
 const PADDING_TIME = 1e6;
 
 export type Cache = { keysAndValues: KeysAndValues[]; times: Tensor };
 
-/** The Transformer conditional VAE of Wang and Wan (2019): one stack is both encoder and decoder. */
+/** The Transformer conditional VAE of Wang and Wan (2019): one stack encodes and decodes. */
 export class Tcvae implements Model<Gaussian, Cache> {
   readonly noiseWidth: number;
   readonly stepsInParallel = true;
@@ -71,7 +71,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
     this.ops = tree.ops;
     this.noiseWidth = latentWidth;
 
-    // A projection of joined vectors is the sum of a projection of each, and the small ones then broadcast.
+    // Three summed projections equal one of the concatenation, and let the small ones broadcast.
     const input = { bias: false, fanIn: wordWidth + segmentWidth + positionWidth };
     this.words = new Embedding(tree.child("words"), sizes.vocabulary, wordWidth);
     this.segments = new Embedding(tree.child("segments"), 2, segmentWidth);
@@ -176,7 +176,7 @@ export class Tcvae implements Model<Gaussian, Cache> {
     };
   }
 
-  /** The combination layer, the only place where the latent [rows, latent] enters. `more` is added in it. */
+  /** The combination layer, the latent's [rows, latent] only entry. `more` is added before tanh. */
   logits(states: Tensor, latent: Tensor, shortlist?: Shortlist, more?: Tensor): Tensor {
     const combined = this.combineState
       .forward(states)

@@ -17,7 +17,7 @@ type LossSettings = z.infer<typeof lossSettings>;
 /** states [rows, length, width] and bias [rows, 1, length] are the source's. */
 type Memory = { prior: Gaussian; states: Tensor; bias: Tensor };
 
-/** T-CVAE whose target states attend once more to the source, for a context that is sampled (Bahuleyan et al., 2018). */
+/** T-CVAE plus variational attention (Bahuleyan et al., 2018): a sampled context of the source. */
 class VarAttention implements Model<Memory, Cache> {
   readonly noiseWidth: number;
   readonly stepsInParallel = true;
@@ -26,7 +26,7 @@ class VarAttention implements Model<Memory, Cache> {
   private readonly spreadHidden: Linear;
   private readonly logSpread: Linear;
   private readonly combineContext: Linear;
-  /** [positions, width]. A sentence has one noise vector, and these signs make it uncorrelated from token to token. */
+  /** [positions, width]: random signs that decorrelate one noise vector across tokens. */
   private readonly signs: Tensor;
 
   constructor(

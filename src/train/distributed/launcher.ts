@@ -1,4 +1,4 @@
-/** This process's place among those that `mpirun` started, as Open MPI and MPICH tell it. */
+/** This process's rank and the world size, from the variables of Open MPI or MPICH. */
 export function launchedRank(): { rank: number; size: number } {
   const { OMPI_COMM_WORLD_RANK, OMPI_COMM_WORLD_SIZE, PMI_RANK, PMI_SIZE } = process.env;
   return {

@@ -20,18 +20,18 @@ export class ProcessGroup {
   static join(engine: TorchEngine, size: number): ProcessGroup {
     if (ProcessGroup.joined) return ProcessGroup.joined;
     const { addon } = engine.heap;
-    // A process that fails must not wait for the others: its exit is what tells the launcher to stop them.
+    // A failed rank must not wait for the others: its exit makes the launcher stop them.
     process.on("exit", (code) => code === 0 && addon.destroyProcessGroup());
     ProcessGroup.joined = new ProcessGroup(engine, addon.initProcessGroup(), size);
     return ProcessGroup.joined;
   }
 
-  /** The one that writes the run's files. */
+  /** Rank 0 writes the run's files. */
   get isMain(): boolean {
     return this.rank === 0;
   }
 
-  /** This process's rows of a batch, and their share of it. One that has none repeats a row, at no weight. */
+  /** This rank's rows and their share of the batch. An empty shard gets row 0 at weight 0. */
   shardOf(rows: number): { start: number; end: number; share: number } {
     const [start, end] = [this.rank, this.rank + 1].map((rank) =>
       Math.floor((rank * rows) / this.size),
@@ -41,7 +41,7 @@ export class ProcessGroup {
       : { start, end, share: (end - start) / rows };
   }
 
-  /** Replaces each contiguous tensor by its mean over the team, weighted by the shares. */
+  /** Replaces each contiguous tensor by its mean over all ranks, weighted by `share`. */
   average(tensors: Tensor[], share: number): void {
     if (this.size === 1) return;
     const { heap } = this.engine;
@@ -49,7 +49,7 @@ export class ProcessGroup {
     for (const tensor of tensors) heap.addon.allReduce(native(tensor).handle);
   }
 
-  /** The weighted sums of some numbers over the team. No process returns before all have called. */
+  /** The weighted sums of `values` over all ranks. Blocks until every rank has called. */
   allReduce(values: number[], weight: number = 1): number[] {
     if (this.size === 1) return values;
     return this.engine.scope(() => {

@@ -5,17 +5,17 @@ import type { Batch, TrainingContext } from "../../models/model.js";
 import { padSentences } from "../../tokenizer/tokens.js";
 import type { ProcessGroup } from "./process-group.js";
 
-/** A whole batch, with what was drawn for it. */
-interface Whole extends Pick<Batch, "shortlist"> {
+/** A global batch, with its shortlist and noise. */
+interface GlobalBatch extends Pick<Batch, "shortlist"> {
   pairs: Pair[];
   noise: Noise;
 }
 
-/** What one process of a group sees of a batch: its own rows, each with the latent noise that it has in the whole. */
+/** One rank's shard of a batch. Each row gets the latent noise it has in the global batch. */
 export function shardFor(
   processGroup: ProcessGroup,
   ops: TrainingOps,
-  { pairs, shortlist, noise }: Whole,
+  { pairs, shortlist, noise }: GlobalBatch,
 ): { batch: Batch; context: Pick<TrainingContext, "ops" | "noise" | "globalMean"> } {
   const { start, end, share } = processGroup.shardOf(pairs.length);
   const own = (whole: Tensor): Tensor => whole.slice(0, start, end);
@@ -39,7 +39,7 @@ export function shardFor(
         gumbel: (shape) => noise.gumbel(shape),
         dropout: (rate) => noise.dropout(rate),
       },
-      // It keeps the gradient of this part, which the optimiser averages with those of the others.
+      // The global value with this shard's gradient, which the optimiser averages over ranks.
       globalMean(mean) {
         const value = native(mean).item();
         return mean.add(processGroup.allReduce([value], share)[0] - value);

@@ -3,9 +3,9 @@ import { dequantise, type Weights } from "../../backend/weights.js";
 const [GAIN, TABLE] = ["decoder.final_layer_norm.weight", "lm_head.weight"];
 
 /**
- * Flan's last norm makes a few channels a hundred times the size of the rest, and its output table makes up for that.
- * In int8 those few would leave the others no precision. As in SmoothQuant (Xiao et al., 2023), this gives a channel's
- * gain and its column of the table one size. Their product, and so every logit, stays as it was.
+ * Flan's final norm scales a few channels 100 times more than the rest, and its output table
+ * compensates. In int8 those outliers leave the other channels no precision. As in SmoothQuant
+ * (Xiao et al., 2023), this equalises each gain and its table column. Logits are unchanged.
  */
 export function withBalancedOutput(weights: Weights): Weights {
   const [gain, table] = [GAIN, TABLE]

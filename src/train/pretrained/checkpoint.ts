@@ -37,7 +37,7 @@ export interface Importer {
   ): Promise<Start>;
 }
 
-/** A model as Hugging Face keeps it, by its name or in a folder. Each file is fetched when it is first needed. */
+/** A Hugging Face checkpoint, by name or folder. Files are fetched on first use. */
 export class PretrainedCheckpoint {
   constructor(
     readonly name: string,

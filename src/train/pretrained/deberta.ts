@@ -27,7 +27,7 @@ const configuration = z.object({
 /** DeBERTa's tokens for our markers. */
 const MARKER_TOKENS = ["[PAD]", "[SEP]", "[UNK]", "[CLS]"];
 const SPECIAL = /^(\[[A-Z]+\]|<0x\w\w>)$/;
-/** Pieces of these characters serve English. The others, 7,000 single ones among them, would crowd out words. */
+/** English needs only these pieces. The rest include 7,000 characters that would displace words. */
 const LATIN_PIECE = /^[▁\u0020-\u017f\u2010-\u2122]+$/;
 
 const MODULES: Record<string, string> = {
@@ -91,7 +91,7 @@ export const debertaImporter: Importer = {
             name.endsWith("words.table") ? rows : undefined,
           );
         }
-        // Meaning starts as half of entailment's lead over the other two classes, and fluency at zero.
+        // Meaning starts as (entailment − mean of the other two) / 2, and fluency as zero.
         const { data: classes } = checkpoint.tensor(stored, theirs, shape.with(0, 3));
         const width = classes.length / 3;
         const data = new Float32Array(2 * width);

@@ -5,7 +5,7 @@ import { type Importer, PretrainedCheckpoint, type Start } from "./checkpoint.js
 import { debertaImporter } from "./deberta.js";
 import { t5Importer } from "./t5.js";
 
-/** By the architecture that each one starts. */
+/** Keyed by architecture. */
 const IMPORTERS: Record<string, Importer> = {
   "scsved-t5": t5Importer,
   "cross-encoder": debertaImporter,

@@ -15,8 +15,8 @@ const MODULES: Record<string, string> = {
 };
 
 /**
- * Hugging Face's name for the parameter that ours starts from, if there is one. A decoder with fewer layers than the
- * `available` ones takes them evenly spaced, and the judge's layers are those that follow the frozen ones.
+ * The Hugging Face name of the parameter that initialises ours, if any. A decoder with fewer
+ * layers than `available` takes them evenly spaced. The judge's layers follow the frozen ones.
  */
 export function pretrainedName(
   name: string,
@@ -38,5 +38,6 @@ export function pretrainedName(
   const block = Math.round(Number(first) * spacing) + (owner === "judge" ? frozenLayers : 0);
   const layer = part === "self" ? 0 : part === "feedForward" && stack === "decoder" ? 2 : 1;
   const projection = role === "expand" ? (t5.gated ? "wi_1" : "wi") : PROJECTIONS[role];
-  return `${stack}.block.${block}.layer.${layer}.${role === "norm" ? "layer_norm" : `${MODULES[part]}.${projection}`}.weight`;
+  const module = role === "norm" ? "layer_norm" : `${MODULES[part]}.${projection}`;
+  return `${stack}.block.${block}.layer.${layer}.${module}.weight`;
 }

@@ -49,7 +49,7 @@ export async function t5ShapeOf(checkpoint: PretrainedCheckpoint): Promise<T5Sha
   };
 }
 
-/** Sentinels take the embeddings of the rarest acronyms, which T5 already copies and otherwise barely knows. */
+/** Sentinels reuse the embeddings of the rarest acronyms, which T5 already tends to copy. */
 function sentinelPieces(pieces: Piece[], count: number, name: string): Piece[] {
   const acronyms = pieces.filter(([text]) => /^[A-Z]{3}$/.test(text)).sort(([, a], [, b]) => a - b);
   if (acronyms.length < count)
@@ -79,7 +79,7 @@ export const t5Importer: Importer = {
       ? await checkpoint.weights()
       : withBalancedOutput(await checkpoint.weights());
     const given = sentinelPieces(pieces, recipe.vocabulary.sentinels, checkpoint.name);
-    // Text that sentinels will hide needs no room in the vocabulary.
+    // Spans that sentinels replace need no vocabulary entries.
     const visible = [...new Set(sentences)].map((text) =>
       given.length > 0 ? replaceSpans(text, findSpans(text, { english }), () => "") : text,
     );

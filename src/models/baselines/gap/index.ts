@@ -10,12 +10,12 @@ import { reinforce, reinforceSettings } from "./reinforce.js";
 const lossSettings = z.strictObject({
   ...klSettings,
   ...reinforceSettings,
-  /** ρ: the share of the loss that the source's own latent has, once it is full. */
+  /** ρ: the loss weight of the source-only latent, ramped up until `sourceFullAt`. */
   sourceShare: z.number().min(0).max(1),
   sourceFullAt: moment,
   /** What the logits are multiplied by while training. */
   logitFactor: z.number().positive(),
-  /** How often a step reads the model's own last guess in place of the gold token. */
+  /** The probability that a step's input is the model's last prediction, not the gold token. */
   scheduledSampling: dropoutRate,
 });
 type LossSettings = z.infer<typeof lossSettings>;
@@ -46,7 +46,7 @@ function reconstructionOf(
   return tokenLoss(ops, ops.concat(logits, 1).mul(logitFactor), { target });
 }
 
-/** (1 − ρ)(CE from the pair's latent + KL) + ρ · CE from the source's latent, and in the second phase REINFORCE. */
+/** (1 − ρ)(CE of the pair's latent + KL) + ρ·CE of the source's. Phase 2 adds REINFORCE. */
 function objective(model: Gap, settings: LossSettings): Objective {
   const ofCritic = model.critic.tree.tensors();
   const parameters = model.tree.tensors().filter((tensor) => !ofCritic.includes(tensor));

@@ -15,7 +15,7 @@ export const gapSettings = vaeSvgSettings.safeExtend({
 });
 export type GapSettings = z.infer<typeof gapSettings>;
 
-/** Tells at each token whether a sentence is real, and what reward to expect from there on. */
+/** Predicts, at each token, whether the sentence is real and the expected return. */
 export class Critic {
   private readonly words: Embedding;
   private readonly encoder: BiLstm;
@@ -41,7 +41,7 @@ export class Critic {
   }
 }
 
-/** Yang et al. (2019): VAE-SVG with a second latent that knows only the source, and is the one that generates. */
+/** Yang et al. (2019): VAE-SVG with a second, source-only latent that is used to generate. */
 export class Gap extends VaeSvg {
   readonly critic: Critic;
   private readonly highways: Highway[];

@@ -1,4 +1,4 @@
-// GAP's second phase: a critic learns to tell written tokens from real ones, and its verdicts are the generator's rewards.
+// GAP's second phase: a critic classifies tokens as real or generated, giving the rewards.
 import { z } from "zod";
 import type { Tensor, TrainingOps } from "../../../backend/ops.js";
 import type { Conditioning } from "../../../nn/lstm-decoder.js";
@@ -9,7 +9,7 @@ import type { Batch, TrainingContext, Update } from "../../model.js";
 import type { Gap } from "./model.js";
 
 export const reinforceSettings = {
-  /** The critic learns at every step until then, and the generator ignores it. */
+  /** Until then the critic is updated at every step, and the REINFORCE weight is 0. */
   criticAloneUntil: moment,
   criticEvery: z.int().positive(),
   /** The critic's learning rate over the generator's. */
@@ -21,33 +21,33 @@ export const reinforceSettings = {
 };
 type Settings = z.infer<z.ZodObject<typeof reinforceSettings>>;
 
-/** Samples a sentence for each row. Both results are [rows, steps], with padding after the first end marker. */
-function written(
+/** Samples a sentence per row. Both results are [rows, steps], padded after the end marker. */
+function rollout(
   { decoder }: Gap,
   conditioning: Conditioning,
   target: Tensor,
   { ops, noise }: TrainingContext,
-): { tokens: Tensor; surprise: Tensor } {
+): { tokens: Tensor; nll: Tensor } {
   let [state, token] = [decoder.blankState(target), target.slice(1, 0, 1)];
   let open = paddingMask(token);
   const steps = Array.from({ length: ops.shape(target)[1] - 1 }, (_, step) => {
     const { logits, cache } = decoder.step(state, token, conditioning, Number(step === 0));
-    // Padding is never drawn, since the critic takes it for the end.
+    // Padding is never sampled, since the critic would treat it as the end of the sentence.
     const words = logits.slice(2, 1);
     token = ops.argmax(words.add(noise.gumbel(ops.shape(words)))).add(1);
     const drawn = {
       token: token.mul(open.toInteger()),
-      surprise: ops.crossEntropy(logits, token).mul(open),
+      nll: ops.crossEntropy(logits, token).mul(open),
     };
     open = open.mul(complement(token.equal(END)));
     state = cache;
     return drawn;
   });
-  const [tokens, surprise] = [steps.map((step) => step.token), steps.map((step) => step.surprise)];
-  return { tokens: ops.concat(tokens, 1), surprise: ops.concat(surprise, 1) };
+  const [tokens, nll] = [steps.map((step) => step.token), steps.map((step) => step.nll)];
+  return { tokens: ops.concat(tokens, 1), nll: ops.concat(nll, 1) };
 }
 
-/** For each place of rewards [rows, steps], the discounted sum from there on. */
+/** The discounted return at each step, for rewards [rows, steps]. */
 export function returnsOf(ops: TrainingOps, rewards: Tensor, discount: number): Tensor {
   const [, steps] = ops.shape(rewards);
   const data = new Float32Array(steps * steps).map((_, index) => {
@@ -57,7 +57,7 @@ export function returnsOf(ops: TrainingOps, rewards: Tensor, discount: number): 
   return rewards.matmul(ops.constant({ data, shape: [steps, steps] })).toFloat();
 }
 
-/** Updates the critic when it is due, and returns the generator's REINFORCE term with its weight. */
+/** Updates the critic when due, and returns the generator's REINFORCE term and its weight. */
 export function* reinforce(
   model: Gap,
   conditioning: Conditioning,
@@ -67,7 +67,7 @@ export function* reinforce(
 ): Generator<Update, { term: Tensor; weight: number }> {
   const { ops, phaseStep, phaseLength } = context;
   const { critic } = model;
-  const { tokens, surprise } = written(model, conditioning, target, context);
+  const { tokens, nll } = rollout(model, conditioning, target, context);
   const real = source.slice(1, 1);
   const overTokens = (values: Tensor, sentence: Tensor): Tensor =>
     ops.mean(values.mul(paddingMask(sentence))).div(ops.mean(paddingMask(sentence)));
@@ -102,7 +102,7 @@ export function* reinforce(
   }
   const share = ramp(phaseStep, settings.criticAloneUntil, settings.rewardFullAt, phaseLength);
   return {
-    term: overTokens(surprise.mul(advantages), tokens),
+    term: overTokens(nll.mul(advantages), tokens),
     weight: settings.rewardWeight * share,
   };
 }
