@@ -50,7 +50,7 @@ for (let round = 0; round < ROUNDS; round++) {
   seconds.one.push(await secondsIn(1));
   seconds.two.push(await secondsIn(2));
 }
-await keep("bench/team", {
+await keep("bench/distributed", {
   steps: STEPS - LOG_EVERY,
   batchSize: BATCH_SIZE,
   seconds,

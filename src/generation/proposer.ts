@@ -129,7 +129,7 @@ export class ModelProposer implements Proposer {
       .filter(({ prompt }) => generator.fits(prompt.text));
   }
 
-  /** Greedy decoding errs least. Later rounds sample, since more latents would mostly repeat its outputs. */
+  /** Greedy decoding errs least. Later rounds sample, as more latents would repeat its outputs. */
   private searchFor({ decoder, beam }: Controls, round: number): Omit<SearchSettings, "seed"> {
     return {
       decoder:

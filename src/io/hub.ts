@@ -39,6 +39,15 @@ function storageOf(name: string): string {
 
 type Access = { hubUrl?: string; accessToken?: string; fetch: typeof fetch };
 
+/** The hub's library requires an ETag, which we do not use and some mirrors omit for a range. */
+function fetchThrough(dispatcher: RetryAgent): typeof fetch {
+  return async (url, init) => {
+    const response = await fetchWith(String(url), { ...(init as object), dispatcher });
+    const headers = new Headers({ etag: "none", ...Object.fromEntries(response.headers) });
+    return Object.defineProperty(response, "headers", { value: headers }) as unknown as Response;
+  };
+}
+
 /** Calls the hub through any proxy, retrying on 429 and 503. Null if missing or private. */
 async function askHub<Answer>(
   name: string,
@@ -55,8 +64,7 @@ async function askHub<Answer>(
     return await ask({
       hubUrl: HF_ENDPOINT || undefined,
       accessToken: HF_TOKEN || contentOf(tokenPath),
-      fetch: ((url: string, init?: object) =>
-        fetchWith(url, { ...init, dispatcher })) as unknown as typeof fetch,
+      fetch: fetchThrough(dispatcher),
     });
   } catch (error) {
     if (error instanceof HubApiError && [401, 403, 404].includes(error.statusCode)) return null;
@@ -78,7 +86,7 @@ async function revisionOf(name: string): Promise<string | undefined> {
   const known = REVISIONS[name] ?? contentOf(path);
   if (known) return known;
   const info = await askHub(name, (access) =>
-    modelInfo({ ...access, name, additionalFields: ["sha"] }),
+    modelInfo({ ...access, name, revision: "main", additionalFields: ["sha"] }),
   );
   if (!/^[0-9a-f]{40}$/.test(info?.sha ?? "")) return undefined;
   await writeSafely(path, String(info?.sha));

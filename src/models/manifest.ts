@@ -13,11 +13,11 @@ export const decodingSettings = z.object({
   rounds: z.int().min(1).max(10).default(3),
   /** The most candidates that a round shows the Judge, for each paraphrase asked for. */
   judgedPerResult: z.int().min(1).max(100).default(4),
-  /** In a round, for each paraphrase asked for, since many draws give one text and many are rejected. */
+  /** The draws of a round, for each paraphrase asked for. */
   drawsPerResult: z.int().min(1).max(100).default(6),
   /** The standard deviation of the latents. */
   spread: z.number().positive().default(1),
-  /** For each amount of change, the nats that a word loses by continuing as the source does. Draws take them in turn. */
+  /** The nats that a word loses by continuing as the source does. Draws take them in turn. */
   copyPenalties: z.object({ low: penalties, medium: penalties, high: penalties }).prefault({}),
 });
 
@@ -32,7 +32,7 @@ export const rankingSettings = z.object({
   /** For its distance from the `change` asked for, and from the nearest result before it. */
   offAim: weight(-0.1),
   variety: weight(0.1),
-  /** Added instead to the log-probability, for the log of how many draws gave it, to pick those that are judged. */
+  /** For the log of its number of draws. It only picks the candidates that are judged. */
   votes: weight(0),
 });
 

@@ -32,7 +32,7 @@ function published(text: string, parts: Candidate[], change: number): Paraphrase
   };
 }
 
-/** The source with each passage's choice of this rank in its place. One with fewer choices repeats them. */
+/** The source with each passage replaced by its choice of this rank, modulo their number. */
 function rejoin(source: string, reworded: Outcome[], rank: number): Paraphrase {
   const parts = reworded.map(({ chosen }) => chosen[rank % chosen.length]);
   const passages = reworded.map(({ passage }) => passage);

@@ -76,7 +76,7 @@ export interface Request {
   veto?: (paraphrase: string) => Notice | undefined;
 }
 
-/** A model's graphs are built at their first use. This uses them all, so that no user's request has to. */
+/** Graphs are built at their first use. This request builds them all, ahead of a user's. */
 export const WARM_UP: Request = {
   text: "Is it ready?",
   settings: paraphraseSettings.parse({ count: 1, raw: true }),

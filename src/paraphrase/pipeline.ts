@@ -63,7 +63,7 @@ async function judgeAll(
   }
 }
 
-/** The Judge is the slowest step, so a round shows it only the likeliest candidates that passed the guards. */
+/** The Judge is slow, so it gets only the likeliest candidates that passed the guards. */
 function shortlist(
   { candidates, settings }: Job,
   { decoding, ranking }: Models["manifest"],
@@ -90,7 +90,7 @@ async function jobsOf(request: Request, models: Models): Promise<Job[]> {
   return jobs;
 }
 
-/** Splits, draws, checks, ranks and rejoins a batch of texts. No text's result depends on the others. */
+/** Splits, draws, checks, ranks and rejoins texts. No text's result depends on the others. */
 export async function paraphraseBatch(
   models: Models,
   requests: Request[],

@@ -33,8 +33,8 @@ export function hasNewWord(source: string, target: string): boolean {
 }
 
 /**
- * Picks up to `count` of the candidates without a fault. The Judge's probability that one is good comes first, and
- * the weights are small beside it.
+ * Picks up to `count` of the candidates without a fault. The Judge's probability that one is
+ * good comes first, and the weights are small beside it.
  */
 export function select(
   candidates: Candidate[],

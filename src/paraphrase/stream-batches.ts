@@ -1,7 +1,7 @@
-/** How long a part-filled batch waits for its next item, so that someone typing is answered line by line. */
+/** How long a part-filled batch waits for more, so that typed input is answered line by line. */
 const PATIENCE_MILLISECONDS = 10;
 
-/** Groups a stream into batches of up to `size`. Items read before the stream fails are still given out. */
+/** Batches of up to `size`. Items read before the stream fails are still yielded. */
 export async function* inBatches<Item>(
   items: AsyncIterable<Item>,
   size: number,

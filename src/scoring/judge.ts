@@ -56,7 +56,7 @@ interface JudgeSettings {
 
 const PAIRS_PER_BATCH = 16;
 
-/** Text as a cross-encoder is shown it, in training and in use: its typography is no part of a verdict. */
+/** Evens out spacing and quotation marks, in training and in use. */
 export function normaliseForJudge(text: string): string {
   const spaced = text
     .toWellFormed()

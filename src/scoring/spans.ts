@@ -1,6 +1,6 @@
 import { findSpans, occurrences, type Span } from "../text/spans.js";
 
-/** Whether some protected span does not come through as often as the source has it, or tags change order. */
+/** Whether a protected span occurs more or less often than in the source, or tags change order. */
 export function altersSpans(source: string, spans: Span[], candidate: string): boolean {
   const distinct = [...new Map(spans.map((span) => [span.text, span])).values()];
   if (

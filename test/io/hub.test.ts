@@ -22,7 +22,7 @@ const server = createServer(({ url, headers }, response) => {
   }
   if (!/\/(whole|cut|busy|secret|proxied)\.json$/.test(url)) return response.writeHead(404).end();
   if (headers.range)
-    return response.writeHead(206, { etag: '"e"', "content-range": "bytes 0-0/7" }).end("c");
+    return response.writeHead(206, { "content-range": "bytes 0-0/7" }).end("c");
   if (!url.endsWith("/cut.json")) return response.end("content");
   response.writeHead(200, { "content-length": 7 }).write("con", () => response.destroy());
 }).listen(0, "127.0.0.1");

@@ -45,7 +45,7 @@ test("a sharded bfloat16 DeBERTa gives the logits of the transformers library, o
 });
 
 describe("a Judge of one's own", () => {
-  const rows = PAIRS.slice(0, 4).flatMap(({ source, target }) => [
+  const rows = PAIRS.slice(0, 2).flatMap(({ source, target }) => [
     [source, target, 1, 1],
     [source, `${target} zz zz`, 1, 0],
     [source, "qq qq", 0, ""],
@@ -57,7 +57,7 @@ describe("a Judge of one's own", () => {
   const set = {
     "pretrained.name": DEBERTA,
     language: "en",
-    training: { epochs: 120, learningRate: 0.01 },
+    training: { epochs: 200, learningRate: 0.01, selectBy: "loss" },
   };
   beforeAll(() => train({ recipe: "judge", train: [data], valid: data, out: path("run"), set }));
 

@@ -46,7 +46,7 @@ test("what is under a threshold never fills the count, and each of the rest has 
     ["Paint the door now.", { meaning: 0.79 }],
     ["Wash the door now.", { meaning: 0.1 }],
     ["Kick the door now.", { meaning: 0.1 }],
-    ["Now the door is to be closed.", { fluency: 0.59 }],
+    ["Now do the door closing.", { fluency: 0.59 }],
     ["..."],
   ]);
   expect(texts).toEqual(["Shut the door now."]);

@@ -1,4 +1,4 @@
-// Rules of thumb about English. docs/judge.md has what each one catches beyond the Judge, and what it costs.
+// Rules of thumb about English. docs/judge.md has what each catches beyond the Judge.
 import type { Check } from "../guards.js";
 import { altersDirection } from "./direction.js";
 import { altersNegation, altersPersons, altersQuantities } from "./facts.js";
