@@ -40,15 +40,13 @@ function candidatePairs({
   ];
 }
 
-/** One faithful rewording for each wrong one, so that neither overlap nor style gives the label away. */
-function writtenPairs({
-  source,
-  paraphrases,
-  negatives = [],
-}: WrittenGroup & { source: string }): Pair[] {
-  const faithful = new Random(source).shuffled(paraphrases).slice(0, negatives.length);
+/** Groups with negatives only, so that neither overlap nor a writer's manner gives the label away. */
+function writtenPairs(group: WrittenGroup & { source: string }, faithful: number): Pair[] {
+  const { source, paraphrases, clumsy = [], negatives } = group;
+  if (!negatives) return [];
+  const good = new Random(source).shuffled(paraphrases).slice(0, faithful);
   return [
-    ...faithful.map(({ text }) => ({ source, target: text, label: 1, fluency: 1 })),
+    ...candidatePairs({ source, good: good.map(({ text }) => text), clumsy, wrong: [] }),
     ...negatives.map((target) => ({ source, target, label: 0, fluency: 1 })),
   ];
 }
@@ -88,7 +86,8 @@ const labelled = await ownRows<LabelledCandidates>(data, "labelled");
 const candidates = (kind: string): Pair[] =>
   labelled.filter(({ file }) => file.startsWith(kind)).flatMap(candidatePairs);
 const drawn = candidates("drawn");
-const written = (await ownRows<WrittenGroup>(data, "written")).flatMap(writtenPairs);
+const groupsWritten = await ownRows<WrittenGroup>(data, "written");
+const written = (faithful: number): Pair[] => groupsWritten.flatMap((group) => writtenPairs(group, faithful));
 const inSplit = (split: string, ...sets: Pair[][]): Pair[] =>
   sets.flat().filter(({ source }) => splitOf(source) === split);
 
@@ -99,8 +98,13 @@ const files = {
     ...sample(await corpus<Pair>("sugarcrepe-pp"), 2000),
     ...(await translationPairs()),
   ],
-  second: [...inSplit("train", drawn, written), ...paws.slice(PAWS_IN_FIRST_STAGE)],
-  valid: inSplit("valid", drawn, written),
+  second: [...inSplit("train", drawn, written(2)), ...paws.slice(PAWS_IN_FIRST_STAGE)],
+  third: [
+    ...inSplit("train", candidates("mined"), written(3)),
+    ...sample(inSplit("train", drawn), 7000),
+    ...sample(paws, 2200),
+  ],
+  valid: inSplit("valid", drawn, candidates("mined"), written(2)),
 };
 for (const [name, pairs] of Object.entries(files)) {
   await writeSafely(join(out, `${name}.jsonl`), jsonLines(pairs));

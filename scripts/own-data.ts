@@ -11,6 +11,8 @@ export type Origin = { source: string } | { corpus: string; line: number };
 
 export interface WrittenGroup {
   paraphrases: { text: string; style: string }[];
+  /** Written as paraphrases, and then model-labelled clumsy. */
+  clumsy?: string[];
   negatives?: string[];
 }
 export type LabelledCandidates = Record<"good" | "clumsy" | "wrong", string[]>;
