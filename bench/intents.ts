@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { augment } from "../src/augment/augment.js";
 import { Random } from "../src/backend/random.js";
 import { jsonLines, writeSafely } from "../src/io/files.js";
-import { BUNDLED_MODEL } from "../src/io/folder.js";
+import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../src/io/folder.js";
 import { backendOf } from "../src/io/open.js";
-import { openFolder } from "../src/io/open-folder.js";
+import { openFolder, openJudgeFolder } from "../src/io/open-folder.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";
 import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
 
@@ -35,8 +35,9 @@ function remembering<Item, Result, Rest extends unknown[]>(
 const model = await openFolder(BUNDLED_MODEL, {});
 const { generator } = model;
 generator.generate = remembering(generator.generate.bind(generator), ({ key }) => key);
-generator.judge = remembering(generator.judge.bind(generator), (pair) => pair);
-const openBackend = async () => backendOf({ ...model, dispose: async () => {} });
+const opened = await openJudgeFolder(BUNDLED_JUDGE, {});
+opened.judge.score = remembering(opened.judge.score.bind(opened.judge), (pair) => pair);
+const openBackend = async () => ({ ...backendOf(model, opened), dispose: async () => {} });
 
 async function augmented(rows: Row[]): Promise<Row[]> {
   const [input, out] = [scratch("few.jsonl"), scratch("more.jsonl")];

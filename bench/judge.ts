@@ -121,7 +121,7 @@ function calibration(
 
 /** Of the pairs that the Judge passes, those that each rule refuses. */
 function rulesOn(rows: Scored[]): object[] {
-  const passed = rows.filter((row) => faultsOf(row, judge).length === 0);
+  const passed = rows.filter((row) => faultsOf(row, judge.thresholds).length === 0);
   return RULES.map(({ message, fails }) => {
     const refused = passed.filter(({ source, target }) =>
       fails(target, { source, spans: [], english: true }),

@@ -87,7 +87,8 @@ const candidates = (kind: string): Pair[] =>
   labelled.filter(({ file }) => file.startsWith(kind)).flatMap(candidatePairs);
 const drawn = candidates("drawn");
 const groupsWritten = await ownRows<WrittenGroup>(data, "written");
-const written = (faithful: number): Pair[] => groupsWritten.flatMap((group) => writtenPairs(group, faithful));
+const written = (faithful: number): Pair[] =>
+  groupsWritten.flatMap((group) => writtenPairs(group, faithful));
 const inSplit = (split: string, ...sets: Pair[][]): Pair[] =>
   sets.flat().filter(({ source }) => splitOf(source) === split);
 

@@ -36,6 +36,14 @@ export const rankingSettings = z.object({
   votes: weight(0),
 });
 
+const probability = z.number().min(0).max(1);
+
+/** What a Judge has beside `meaningThreshold`. */
+export const judgeThresholds = {
+  fluencyThreshold: probability.optional(),
+  candidateThresholds: z.strictObject({ meaning: probability, fluency: probability }).optional(),
+};
+
 const manifestSchema = z.object({
   format: z.literal(FORMAT_VERSION),
   architecture: z.string(),
@@ -50,8 +58,7 @@ const manifestSchema = z.object({
   sentinels: z.array(z.string()),
   /** The least `meaning` that passes this Judge or discriminator, or null without a trained one. */
   meaningThreshold: z.number().min(0).max(1).nullable(),
-  /** The same for a Judge's fluency. */
-  fluencyThreshold: z.number().min(0).max(1).optional(),
+  ...judgeThresholds,
   decoding: decodingSettings.prefault({}),
   ranking: rankingSettings.prefault({}),
   quantisation: z.enum(["none", "int8-rows-7bit"]),

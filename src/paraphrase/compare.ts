@@ -136,7 +136,8 @@ export async function compareBatch(
     const { pairs, reasons } = aligned[index];
     const own = pairs.map((pair): Verdict => {
       const verdict = verdicts.get(pair);
-      if (judge && verdict) reasons.push(...located(faultsOf(verdict, judge), pair[1], pairs));
+      if (judge && verdict)
+        reasons.push(...located(faultsOf(verdict, judge.thresholds), pair[1], pairs));
       // A sentence without a counterpart has lost all of its meaning.
       return verdict ?? (pair[0] === pair[1] ? IDENTICAL : { ...IDENTICAL, meaning: 0 });
     });

@@ -59,7 +59,7 @@ async function judgeAll(
   for (const [index, verdict] of (await judge.score(pairs, signal)).entries()) {
     const { candidate } = waiting[index];
     candidate.verdict = verdict;
-    candidate.fault ??= faultsOf(verdict, judge)[0];
+    candidate.fault ??= faultsOf(verdict, judge.candidateThresholds)[0];
   }
 }
 

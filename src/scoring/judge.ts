@@ -19,17 +19,21 @@ export interface Verdict {
   fluency: number | null;
 }
 
+export type Thresholds = Record<keyof Verdict, number>;
+
 /** Scores rewordings, whatever wrote them. A pair's verdict does not depend on its batch. */
 export interface Judge {
-  /** The least scores at which a pair passes. */
-  readonly thresholds: { meaning: number; fluency: number };
+  /** The least scores at which `compare` accepts a pair. */
+  readonly thresholds: Thresholds;
+  /** The same for `paraphrase`. Refusing one costs little, so they are higher. */
+  readonly candidateThresholds: Thresholds;
   /** Whether it can read all of a text as one side of a pair. */
   fits(text: string): boolean;
   score(pairs: TextPair[], signal?: AbortSignal): Promise<Verdict[]>;
 }
 
 /** Fluency is learned on pairs that keep their meaning, so it is only held against those. */
-export function faultsOf({ meaning, fluency }: Verdict, { thresholds }: Judge): Notice[] {
+export function faultsOf({ meaning, fluency }: Verdict, thresholds: Thresholds): Notice[] {
   if (meaning < thresholds.meaning)
     return [{ reason: "meaning", message: "it may not mean the same" }];
   return (fluency ?? 1) < thresholds.fluency
@@ -52,6 +56,7 @@ interface JudgeSettings {
   longestInput: number;
   meaningThreshold: number | null;
   fluencyThreshold?: number;
+  candidateThresholds?: Thresholds;
 }
 
 const PAIRS_PER_BATCH = 16;
@@ -66,7 +71,8 @@ export function normaliseForJudge(text: string): string {
 }
 
 export class CrossEncoderJudge implements Judge {
-  readonly thresholds: Judge["thresholds"];
+  readonly thresholds: Thresholds;
+  readonly candidateThresholds: Thresholds;
   private readonly values: Values<unknown>;
   private readonly graph: CompiledGraph<unknown>;
 
@@ -80,6 +86,7 @@ export class CrossEncoderJudge implements Judge {
       meaning: settings.meaningThreshold ?? 0.5,
       fluency: settings.fluencyThreshold ?? 0.5,
     };
+    this.candidateThresholds = settings.candidateThresholds ?? this.thresholds;
     this.values = new Values(runner);
     this.graph = runner.compile("judge", ({ pairs }: { pairs: Tensor }) => ({
       scores: model.logits(pairs).sigmoid(),
@@ -108,8 +115,10 @@ export class CrossEncoderJudge implements Judge {
 
 /** A generator's own discriminator or judge head, as a Judge of meaning. */
 export function discriminatorJudge(generator: TextGenerator, threshold: number): Judge {
+  const thresholds = { meaning: threshold, fluency: 0 };
   return {
-    thresholds: { meaning: threshold, fluency: 0 },
+    thresholds,
+    candidateThresholds: thresholds,
     fits: (text) => generator.fits(text),
     score: async (pairs) =>
       (await generator.judge(pairs)).map((meaning) => ({ meaning, fluency: null })),

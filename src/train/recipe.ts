@@ -10,6 +10,7 @@ import { moment } from "../models/losses.js";
 import {
   dataCredit,
   decodingSettings,
+  judgeThresholds,
   type Manifest,
   rankingSettings,
 } from "../models/manifest.js";
@@ -36,7 +37,7 @@ const recipeSchema = z.strictObject({
   task: z.enum(["generator", "judge"]).default("generator"),
   /** For the manifest, if the judge is trained in a separate run. Fine-tuning inherits it. */
   meaningThreshold: z.number().min(0).max(1).nullable().default(null),
-  fluencyThreshold: z.number().min(0).max(1).optional(),
+  ...judgeThresholds,
   /** For the manifest. They carry over to a model that is fine-tuned from this one. */
   decoding: decodingSettings.optional(),
   ranking: rankingSettings.optional(),

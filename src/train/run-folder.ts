@@ -100,6 +100,7 @@ export class RunFolder {
       sentinels: trainer.tokenizer.sentinels,
       meaningThreshold: settings.meaningThreshold ?? (judgeRefined ? 0.5 : null),
       fluencyThreshold: settings.fluencyThreshold,
+      candidateThresholds: settings.candidateThresholds,
       decoding: settings.decoding ?? decodingSettings.parse({}),
       ranking: settings.ranking ?? rankingSettings.parse({}),
       quantisation: "none",

@@ -2,9 +2,9 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { train } from "../../src/apps/train.js";
-import { openFolder } from "../../src/io/open-folder.js";
 import { packagePath } from "../../src/io/paths.js";
 import { workspace } from "../support/files.js";
+import { dataFor, outputOf } from "../support/kept-runs.js";
 
 const { path } = workspace();
 const FIXTURES = packagePath("test/fixtures");
@@ -20,15 +20,15 @@ describe.each(RUNS)("a run in %s of %s", (format, architecture) => {
   const folder = `${FIXTURES}/${format}/${architecture}`;
 
   test("opens, and writes what it wrote then", async () => {
-    const { source, text, fluency } = JSON.parse(readFileSync(`${folder}/drawn.json`, "utf8"));
-    const { generator, dispose } = await openFolder(folder, { engine: "torch" });
-    const [[[drawn]]] = await generator.draw([source], 1, { seed: 0, decoder: "greedy", beam: 1 });
-    await dispose();
-    expect(drawn).toMatchObject({ text, logProb: expect.closeTo(fluency, 4) });
+    const then = JSON.parse(readFileSync(`${folder}/drawn.json`, "utf8"));
+    expect(await outputOf(folder)).toEqual({ ...then, fluency: expect.closeTo(then.fluency, 4) });
   });
 
   test("resumes to its end", async () => {
-    const [out, data] = [path(`${format}-${architecture}`), `${FIXTURES}/${format}/pairs.jsonl`];
+    const [out, data] = [
+      path(`${format}-${architecture}`),
+      `${FIXTURES}/${format}/${dataFor(folder)}`,
+    ];
     cpSync(folder, out, { recursive: true });
     const notices = [];
     const notify = (notice) => notices.push(notice);

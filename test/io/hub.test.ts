@@ -21,8 +21,7 @@ const server = createServer(({ url, headers }, response) => {
     return response.writeHead(429, { "retry-after": 1 }).end();
   }
   if (!/\/(whole|cut|busy|secret|proxied)\.json$/.test(url)) return response.writeHead(404).end();
-  if (headers.range)
-    return response.writeHead(206, { "content-range": "bytes 0-0/7" }).end("c");
+  if (headers.range) return response.writeHead(206, { "content-range": "bytes 0-0/7" }).end("c");
   if (!url.endsWith("/cut.json")) return response.end("content");
   response.writeHead(200, { "content-length": 7 }).write("con", () => response.destroy());
 }).listen(0, "127.0.0.1");

@@ -23,7 +23,7 @@ async function resultOf(candidates, options = {}, decoding = {}) {
         ),
     },
     judge: {
-      thresholds: { meaning: 0.8, fluency: 0.6 },
+      candidateThresholds: { meaning: 0.8, fluency: 0.6 },
       fits: () => true,
       score: async (pairs) =>
         pairs.map(([, text]) => ({ meaning: 0.95, fluency: 0.9, ...known.get(text) })),

@@ -37,6 +37,10 @@ const SHRUNK = {
   tcvae: TRANSFORMER,
   "tcvae-var-attention": TRANSFORMER,
   lbow: { "model.wordWidth": 32, "model.wordScale": 2, "model.bagSize": 16 },
+  "cross-encoder": {
+    pretrained: null,
+    "model.deberta": { width: 32, heads: 2, feedForwardWidth: 48, layers: 2, buckets: 8 },
+  },
   pointer: { "model.wordWidth": 24, "model.encoder.width": 16 },
   scsved: {
     "model.wordWidth": 24,

@@ -88,7 +88,9 @@ test("training masks only what every sentence of a group has once", () => {
 });
 
 const segments = (text, long = false) =>
-  segmentsOf(text, ENGLISH).flatMap((one) => (long ? clausesOf(one) : one)).map(({ start, end }) => text.slice(start, end));
+  segmentsOf(text, ENGLISH)
+    .flatMap((one) => (long ? clausesOf(one) : one))
+    .map(({ start, end }) => text.slice(start, end));
 
 test("a document is split into its sentences, around its layout", () => {
   const wrapped = "This is a long line which was wrapped by an\r\neditor.";
@@ -131,7 +133,9 @@ test("the segments of any text are in order and apart", () => {
   const property = fc.property(fc.string({ unit, maxLength: 60, size: "max" }), (text) => {
     const bounds = [
       0,
-      ...segmentsOf(text, ENGLISH).flatMap(clausesOf).flatMap(({ start, end }) => [start, end]),
+      ...segmentsOf(text, ENGLISH)
+        .flatMap(clausesOf)
+        .flatMap(({ start, end }) => [start, end]),
       text.length,
     ];
     expect(bounds).toEqual(bounds.toSorted((a, b) => a - b));
