@@ -16,8 +16,7 @@ import { openFolder, openJudgeFolder } from "../src/io/open-folder.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../src/io/sentence-encoder.js";
 import { mean } from "../src/numbers.js";
 import { EmbeddingCache } from "../src/scoring/embedder.js";
-import { faultsOf, type TextPair, type Verdict } from "../src/scoring/judge.js";
-import { RULES } from "../src/scoring/rules/index.js";
+import type { TextPair, Verdict } from "../src/scoring/judge.js";
 import { changeBetween } from "../src/text/change.js";
 import { findSpans, occurrences, replaceSpans } from "../src/text/spans.js";
 import { jsonFile, keep, python, requireArguments, rowsIn } from "./measure.js";
@@ -119,18 +118,6 @@ function calibration(
   }));
 }
 
-/** Of the pairs that the Judge passes, those that each rule refuses. */
-function rulesOn(rows: Scored[]): object[] {
-  const passed = rows.filter((row) => faultsOf(row, judge.thresholds).length === 0);
-  return RULES.map(({ message, fails }) => {
-    const refused = passed.filter(({ source, target }) =>
-      fails(target, { source, spans: [], english: true }),
-    );
-    const good = refused.filter(({ label }) => label === "good").length;
-    return { rule: message, of: passed.length, good, notGood: refused.length - good };
-  });
-}
-
 async function acceptedShare(rows: Labelled[]): Promise<number> {
   const accepted = [];
   for await (const comparison of paraphraser.compareAll(rows))
@@ -200,9 +187,5 @@ await keep("judge", {
       ({ quality }) => quality,
       ({ label }) => label === "good",
     ),
-  },
-  rules: {
-    candidates: rulesOn(candidates),
-    written: rulesOn(await scored([...faithful, ...subtle])),
   },
 });

@@ -7,13 +7,13 @@ import { readCorpus } from "../src/datasets/read.js";
 import { jsonLines, linesOf, readText, writeSafely } from "../src/io/files.js";
 import { packagePath } from "../src/io/paths.js";
 import { padsSource } from "../src/scoring/guards.js";
-import { altersDirection } from "../src/scoring/rules/direction.js";
-import { altersNegation, altersPersons, altersQuantities } from "../src/scoring/rules/facts.js";
-import { contentShift } from "../src/scoring/rules/wording.js";
 import { changeBetween } from "../src/text/change.js";
 import { joinTokens, plainForm, plainWords } from "../src/text/words.js";
 import { Spoiler } from "./negatives.js";
 import { openPairs } from "./open-pairs.js";
+import { contentShift } from "./pair-filters/content.js";
+import { altersDirection } from "./pair-filters/direction.js";
+import { altersNegation, altersPersons, altersQuantities } from "./pair-filters/facts.js";
 
 interface Written {
   sentences: string[];

@@ -1,10 +1,10 @@
 // Spoils a sentence by rule, so that a judge meets pairs that share most of their words and not their meaning.
 import { stemmer } from "stemmer";
 import type { Random } from "../src/backend/random.js";
-import { CONTRASTS } from "../src/scoring/rules/direction.js";
 import { FUNCTION_WORDS } from "../src/text/english.js";
 import { findSpans, replaceSpans, type Span } from "../src/text/spans.js";
 import { plainForm } from "../src/text/words.js";
+import { CONTRASTS } from "./pair-filters/direction.js";
 
 /** The lower-case content words of a sentence. */
 function wordsOf(sentence: string): Span[] {

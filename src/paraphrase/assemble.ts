@@ -18,7 +18,7 @@ const UNCHANGED = { reason: "unchanged", message: "No rewording of it was good e
 
 /** What a shortfall says of the candidates that were rejected for each reason. */
 const CAUSES = Object.entries({
-  "might change the meaning": ["meaning", "negation", "quantity", "direction", "roles"],
+  "might change the meaning": ["meaning"],
   "did not read well": ["fluency", "grammar", "garbled", "unfinished", "no-words"],
   "changed text that must stay": ["protected", "invented"],
   "said nothing new": ["copy", "padded", "repeat", "in-file"],

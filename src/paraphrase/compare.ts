@@ -2,7 +2,6 @@
 import { rounded } from "../numbers.js";
 import { FIDELITY_GUARDS, type Notice, noticesOf } from "../scoring/guards.js";
 import { faultsOf, lowestScores, type TextPair, type Verdict } from "../scoring/judge.js";
-import { RULES } from "../scoring/rules/index.js";
 import { alignSentences } from "../text/alignment.js";
 import { changeOverParts } from "../text/change.js";
 import { isForeign } from "../text/language.js";
@@ -98,7 +97,7 @@ async function align(
         };
       // Rare words are hidden from our generator, but another writer may reword them.
       const spans = findSpans(before, { keep, english }).filter((span) => !isRareWord(span));
-      const faults = noticesOf([...FIDELITY_GUARDS, ...RULES], after, {
+      const faults = noticesOf(FIDELITY_GUARDS, after, {
         source: before,
         spans,
         english,

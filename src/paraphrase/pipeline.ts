@@ -1,7 +1,6 @@
 import type { Proposal } from "../generation/proposer.js";
 import { FIDELITY_GUARDS, type Notice, noticesOf, PROPOSAL_GUARDS } from "../scoring/guards.js";
 import { faultsOf, type Judge, type TextPair } from "../scoring/judge.js";
-import { RULES } from "../scoring/rules/index.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
 import type { Request } from "./options.js";
@@ -9,7 +8,7 @@ import { declined, type Models, type Passage, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
 import { type Candidate, select } from "./select.js";
 
-const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS, ...RULES];
+const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS];
 const UNFINISHED = { reason: "unfinished", message: "it ran past the model's length limit" };
 
 interface Job extends Outcome {

@@ -12,7 +12,7 @@ export interface Candidate extends Proposal {
   /** How many draws gave this text. */
   votes: number;
   change: number;
-  /** Why it is rejected: by a guard, a rule or the Judge. */
+  /** Why it is rejected: by a guard or the Judge. */
   fault?: Notice;
   verdict?: Verdict;
 }

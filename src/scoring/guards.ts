@@ -27,6 +27,7 @@ export function noticesOf(checks: Check[], target: string, constraints: Constrai
 }
 
 const BROKEN_CHARACTER = /[\uFFFD\p{Cc}](?<![\t\n\r])/gu;
+const CLOSING_QUOTATION = /[.!?]["”]$/;
 const spaced = (text: string): string => ` ${plainWords(text).join(" ")} `;
 
 /** Whether a target is its whole source with something added. */
@@ -47,6 +48,12 @@ export const PROPOSAL_GUARDS: Check[] = [
     reason: "padded",
     message: "it only adds to the input",
     fails: (target, { source }) => padsSource(source, target),
+  },
+  {
+    reason: "grammar",
+    message: "it moves the quotation whose full stop ends the sentence",
+    fails: (target, { source }) =>
+      CLOSING_QUOTATION.test(source) && !CLOSING_QUOTATION.test(target),
   },
   {
     reason: "invented",

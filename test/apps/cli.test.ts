@@ -9,7 +9,7 @@ import { otherwords, parseLines, workspace } from "../support/files.js";
 import { PAIRS, tinySettings } from "../support/models.js";
 
 const { path, write } = workspace();
-const SWIM = "How can I learn to swim?";
+const PASSWORD = "How do I reset my password?";
 
 function expectRefusal({ status, stdout, stderr }, message, expectedStatus = 2) {
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringMatching(message)]);
@@ -18,10 +18,10 @@ function expectRefusal({ status, stdout, stderr }, message, expectedStatus = 2) 
 
 describe("paraphrase", () => {
   test("prints results only, and needs no compiler, Python or cache", async () => {
-    const { status, stdout, stderr } = otherwords([SWIM], {
+    const { status, stdout, stderr } = otherwords([PASSWORD], {
       env: { PATH: "", OTHERWORDS_CACHE: path("untouched") },
     });
-    const { paraphrases } = await (await Paraphraser.load()).paraphrase(SWIM);
+    const { paraphrases } = await (await Paraphraser.load()).paraphrase(PASSWORD);
     expect([status, stdout, stderr]).toEqual([
       0,
       paraphrases.map(({ text }) => `${text}\n`).join(""),
@@ -32,13 +32,13 @@ describe("paraphrase", () => {
 
   test("gives a line of JSON for each line of input, a blank one too", () => {
     const { status, stdout } = otherwords(["paraphrase", "--json", "-n", "1"], {
-      input: `\uFEFF${SWIM}\r\n\r\nWhere\u2028is\rit?`,
+      input: `\uFEFF${PASSWORD}\r\n\r\nWhere\u2028is\rit?`,
     });
     expect(status).toBe(0);
     expect(
       parseLines(stdout).map(({ source, shortfall }) => [source, shortfall?.reason === "no-words"]),
     ).toEqual([
-      [SWIM, false],
+      [PASSWORD, false],
       ["", true],
       ["Where\u2028is\rit?", false],
     ]);
@@ -53,9 +53,9 @@ describe("paraphrase", () => {
   });
 
   test.each([
-    [[SWIM, "-n", "0"], "", /from 1 to 100/],
-    [[SWIM, "--decoder", "best"], "", /greedy, beam, sample/],
-    [[SWIM, "--unheard-of"], "", /unknown option/],
+    [[PASSWORD, "-n", "0"], "", /from 1 to 100/],
+    [[PASSWORD, "--decoder", "best"], "", /greedy, beam, sample/],
+    [[PASSWORD, "--unheard-of"], "", /unknown option/],
     [[], Buffer.from("caf\xe9\n", "latin1"), /Line 1 .* not UTF-8/],
     [[], "a".repeat(500_000), /Line 1 .* limit/],
   ])("refuses %j", (parameters, input, message) =>
@@ -82,7 +82,7 @@ describe("a bad model folder gets one line", () => {
   ])("%s, case %#", (file, damage, message) => {
     cpSync(BUNDLED_MODEL, path("damaged"), { recursive: true });
     write(`damaged/${file}`, damage(readFileSync(path(`damaged/${file}`))));
-    expectRefusal(otherwords([SWIM, "--model", path("damaged")]), message);
+    expectRefusal(otherwords([PASSWORD, "--model", path("damaged")]), message);
   });
 
   test("and so does a missing one", () =>
@@ -155,7 +155,7 @@ test("an int8 export is smaller, paraphrases as its source does, and its graphs 
   const sizeOf = (folder) => statSync(path(`${folder}/weights.safetensors`)).size;
   expect(sizeOf("small")).toBeLessThan(sizeOf("run") / 2);
   const [float, int8] = ["run", "small"].map((folder) =>
-    JSON.parse(otherwords([SWIM, "--raw", "--json", "--model", path(folder)]).stdout),
+    JSON.parse(otherwords([PASSWORD, "--raw", "--json", "--model", path(folder)]).stdout),
   );
   expect(int8).toEqual(float);
   expect(int8.paraphrases[0].meaning).toEqual(expect.any(Number));

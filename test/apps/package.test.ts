@@ -7,7 +7,7 @@ import { host, lacksBrowser, newPage } from "../support/browser.js";
 import { workspace } from "../support/files.js";
 
 const { path, write } = workspace();
-const SWIM = "How can I learn to swim?";
+const PASSWORD = "How do I reset my password?";
 const CHECK = `test("paraphrases", async () => {
   const paraphraser = await Paraphraser.load();
   expect((await paraphraser.paraphrase("${SWIM}")).paraphrases).toHaveLength(3);
@@ -48,7 +48,7 @@ test("the command and the library agree, on the native engine", () => {
     console.log(JSON.stringify(await (await Paraphraser.load()).paraphrase("${SWIM}")));`;
   const printed = node(write("use.js", script));
   expect(JSON.parse(printed).paraphrases).toHaveLength(3);
-  expect(printed).toBe(node(command, "--json", SWIM));
+  expect(printed).toBe(node(command, "--json", PASSWORD));
 });
 
 test("its types are found, and catch a wrong option", () => {

@@ -47,8 +47,8 @@ test("a sharded bfloat16 DeBERTa gives the logits of the transformers library, o
 describe("a Judge of one's own", () => {
   const rows = PAIRS.slice(0, 2).flatMap(({ source, target }) => [
     [source, target, 1, 1],
-    [source, `${target} zz zz`, 1, 0],
-    [source, "qq qq", 0, ""],
+    [source, `the the ${target}`, 1, 0],
+    [source, "It is a shop.", 0, ""],
   ]);
   const data = write(
     "labelled.csv",

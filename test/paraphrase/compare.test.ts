@@ -17,7 +17,7 @@ const [SHOP, TRAIN, RAIN] = [
 test.each([
   ["Where is my parcel?", "Can you tell me where my package is?"],
   ["I forgot my password.", "I can't remember my password."],
-  ["We dispatched the kettle on 3 May.", "We sent the kettle on 3 May."],
+  ["The flight was rescheduled to 3 May.", "The flight was moved to 3 May."],
   [SHOP, SHOP],
   [`${SHOP} ${TRAIN}`, "The store is shut today. My train is delayed."],
 ])("%j may become %j", async (source, target) => {

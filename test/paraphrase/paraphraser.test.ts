@@ -8,13 +8,13 @@ import { plainForm } from "../../src/text/words.js";
 const paraphraser = await Paraphraser.load();
 afterAll(() => paraphraser.dispose());
 
-const SWIM = "How can I learn to swim?";
+const PASSWORD = "How do I reset my password?";
 const TEXTS = [
-  SWIM,
+  PASSWORD,
   "",
   "I think that the shop is closed today.",
   "Where is my parcel?",
-  SWIM,
+  PASSWORD,
   "Can you tell me how long the trip to the coast will take?",
 ];
 
@@ -25,14 +25,14 @@ async function collect(items) {
 }
 
 test("the bundled model gives paraphrases that differ from the input and from each other", async () => {
-  const result = await paraphraser.paraphrase(SWIM);
-  expect(result).toMatchObject({ source: SWIM, shortfall: null, warnings: [] });
-  expect(new Set([SWIM, ...result.paraphrases.map(({ text }) => text)].map(plainForm)).size).toBe(
-    4,
-  );
+  const result = await paraphraser.paraphrase(PASSWORD);
+  expect(result).toMatchObject({ source: PASSWORD, shortfall: null, warnings: [] });
+  expect(
+    new Set([PASSWORD, ...result.paraphrases.map(({ text }) => text)].map(plainForm)).size,
+  ).toBe(4);
   for (const { text, meaning, change } of result.paraphrases) {
     expect(meaning).toBeGreaterThanOrEqual(paraphraser.manifest.meaningThreshold);
-    expect(change).toBeCloseTo(changeBetween(SWIM, text), 2);
+    expect(change).toBeCloseTo(changeBetween(PASSWORD, text), 2);
   }
 });
 
@@ -50,7 +50,7 @@ test.each(["greedy", "beam", "sample"])(
 
 test("another seed gives other draws", async () => {
   const [first, second] = await Promise.all(
-    [1, 2].map((seed) => paraphraser.paraphrase(SWIM, { seed, raw: true, count: 10 })),
+    [1, 2].map((seed) => paraphraser.paraphrase(PASSWORD, { seed, raw: true, count: 10 })),
   );
   expect(first.paraphrases).toHaveLength(10);
   expect(first).not.toEqual(second);
@@ -81,9 +81,9 @@ test("odd characters and text that spells a marker stay harmless", async () => {
 });
 
 test.each([
-  [SWIM, { count: 0 }, "count"],
-  [SWIM, { count: 101 }, "count"],
-  [SWIM, { colour: "red" }, 'unknown setting "colour"'],
+  [PASSWORD, { count: 0 }, "count"],
+  [PASSWORD, { count: 101 }, "count"],
+  [PASSWORD, { colour: "red" }, 'unknown setting "colour"'],
   [undefined, {}, "must be a string"],
   ["a".repeat(100_001), {}, "the limit is 100000"],
 ])("a wrong call is an InputError: %#", async (text, options, message) => {
@@ -94,16 +94,16 @@ test.each([
 
 test("a signal stops a stream, and a disposed paraphraser refuses work", async () => {
   const stop = new AbortController();
-  const results = paraphraser.paraphraseAll(Array(100).fill(SWIM), { signal: stop.signal });
+  const results = paraphraser.paraphraseAll(Array(100).fill(PASSWORD), { signal: stop.signal });
   await results.next();
   stop.abort();
   await expect(collect(results)).rejects.toThrow(/abort/i);
 
   const other = await Paraphraser.load();
-  const underWay = other.paraphrase(SWIM);
+  const underWay = other.paraphrase(PASSWORD);
   await other.dispose();
-  expect(await underWay).toEqual(await paraphraser.paraphrase(SWIM));
-  await expect(other.paraphrase(SWIM)).rejects.toThrow("disposed");
+  expect(await underWay).toEqual(await paraphraser.paraphrase(PASSWORD));
+  await expect(other.paraphrase(PASSWORD)).rejects.toThrow("disposed");
 });
 
 test.each([
@@ -132,12 +132,12 @@ test("a document keeps its layout, and says what it left", async () => {
   const fixed =
     "\r\n\r\n```\r\nI think that it is code.\r\n```\r\n1. Wo ist mein Paket, und wann kommt es an?\r\n";
   const { paraphrases, warnings } = await paraphraser.paraphrase(
-    `- I think that it is late. ${SWIM}${fixed}`,
+    `- I think that it is late. ${PASSWORD}${fixed}`,
   );
   expect(paraphrases).not.toEqual([]);
   for (const { text } of paraphrases) {
     expect([text.slice(0, 2), text.slice(-fixed.length)]).toEqual(["- ", fixed]);
-    expect(text).not.toMatch(/I think that it is late|How can I learn to swim\?/);
+    expect(text).not.toMatch(/I think that it is late|How do I reset my password\?/);
   }
   expect(warnings.map(({ reason }) => reason)).toEqual(["language"]);
 });

@@ -45,6 +45,7 @@ test("what is under a threshold never fills the count, and each of the rest has 
     ["Shut door 7 now."],
     ["Paint the door now.", { meaning: 0.79 }],
     ["Wash the door now.", { meaning: 0.1 }],
+    ["Fix the door now.", { meaning: 0.1 }],
     ["Kick the door now.", { meaning: 0.1 }],
     ["Now do the door closing.", { fluency: 0.59 }],
     ["..."],

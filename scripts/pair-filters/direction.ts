@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { plainWords } from "../../text/words.js";
+import { plainWords } from "../../src/text/words.js";
 
 /** On each line, sets of words that exclude each other. */
 export const CONTRASTS: string[][][] = `

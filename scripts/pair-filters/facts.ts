@@ -1,5 +1,5 @@
-import { wordSet } from "../../text/english.js";
-import { plainWords } from "../../text/words.js";
+import { wordSet } from "../../src/text/english.js";
+import { plainWords } from "../../src/text/words.js";
 
 const NEGATIONS = wordSet(`
   not no never none nobody nothing nowhere neither without cannot unable impossible hardly barely scarcely
