@@ -10,7 +10,7 @@ const { path, write } = workspace();
 const PASSWORD = "How do I reset my password?";
 const CHECK = `test("paraphrases", async () => {
   const paraphraser = await Paraphraser.load();
-  expect((await paraphraser.paraphrase("${SWIM}")).paraphrases).toHaveLength(3);
+  expect((await paraphraser.paraphrase("${PASSWORD}")).paraphrases).toHaveLength(3);
   await paraphraser.dispose();
 }, 60000);`;
 
@@ -45,7 +45,7 @@ test("the command and the library agree, on the native engine", () => {
   const command = path("node_modules/.bin/otherwords");
   expect(JSON.parse(node(command, "info", "--json")).engine).toBe("native");
   const script = `import { Paraphraser } from "otherwords";
-    console.log(JSON.stringify(await (await Paraphraser.load()).paraphrase("${SWIM}")));`;
+    console.log(JSON.stringify(await (await Paraphraser.load()).paraphrase("${PASSWORD}")));`;
   const printed = node(write("use.js", script));
   expect(JSON.parse(printed).paraphrases).toHaveLength(3);
   expect(printed).toBe(node(command, "--json", PASSWORD));
@@ -92,7 +92,7 @@ function writePage() {
     "page.js",
     `import { WorkerParaphraser } from "otherwords/worker";
     WorkerParaphraser.load()
-      .then((paraphraser) => paraphraser.paraphrase("${SWIM}"))
+      .then((paraphraser) => paraphraser.paraphrase("${PASSWORD}"))
       .then(({ paraphrases }) => paraphrases.length, String)
       .then((outcome) => document.body.append(Object.assign(document.createElement("p"), { textContent: outcome })));`,
   );

@@ -31,12 +31,11 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     expect(await resultsOn(page)).toHaveLength(3);
     expect(await page.locator("#results mark").count()).toBeGreaterThan(0);
 
-    for (const key of ["Tab", "ArrowRight", "ArrowRight", "ArrowRight", "Space"])
-      await page.keyboard.press(key);
-    expect(await page.getByRole("button", { pressed: true }).textContent()).toBe("buy");
+    for (const key of ["Tab", "ArrowRight", "Space"]) await page.keyboard.press(key);
+    expect(await page.getByRole("button", { pressed: true }).textContent()).toBe("need");
     const frozen = await resultsOn(page);
     expect(frozen.length).toBeGreaterThan(0);
-    for (const text of frozen) expect(text).toMatch(/\bbuy\b/);
+    for (const text of frozen) expect(text).toMatch(/\bneed\b/);
 
     await page.getByRole("button", { name: /^Copy/ }).first().press("Enter");
     await page.getByText("Copied.").waitFor();
