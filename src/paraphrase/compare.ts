@@ -22,7 +22,12 @@ interface Aligned {
 const IDENTICAL: Verdict = { meaning: 1, fluency: 1 };
 
 /** A text's sentences, and what lies between them: code, tables and list marks. */
-function split(text: string, english: boolean): { sentences: string[]; layout: string } {
+interface Split {
+  sentences: string[];
+  layout: string;
+}
+
+function split(text: string, english: boolean): Split {
   const segments = segmentsOf(text, { english });
   const gaps = segments.map(({ start }, index) => text.slice(segments[index - 1]?.end ?? 0, start));
   return {
@@ -31,21 +36,20 @@ function split(text: string, english: boolean): { sentences: string[]; layout: s
   };
 }
 
-/** Why one side cannot be read, if it cannot. */
-async function unreadable(text: string, side: string, language: string): Promise<Notice[]> {
+/** One side as sentences, or why it cannot be read. */
+async function read(text: string, side: string, language: string): Promise<Split | Notice> {
   if (text.length > LONGEST_TEXT) {
-    return [
-      {
-        reason: "too-long",
-        message: `the ${side} is past the limit of ${LONGEST_TEXT} characters`,
-      },
-    ];
+    return {
+      reason: "too-long",
+      message: `the ${side} is past the limit of ${LONGEST_TEXT} characters`,
+    };
   }
-  const { sentences } = split(text, language === "en");
-  if (plainForm(sentences.join("")) === "")
-    return [{ reason: "no-words", message: `the ${side} has no words to compare` }];
-  if (!(await isForeign(text, language))) return [];
-  return [{ reason: "language", message: `the ${side} is not in ${languageName(language)}` }];
+  const parts = split(text, language === "en");
+  if (plainForm(parts.sentences.join("")) === "")
+    return { reason: "no-words", message: `the ${side} has no words to compare` };
+  if (await isForeign(text, language))
+    return { reason: "language", message: `the ${side} is not in ${languageName(language)}` };
+  return parts;
 }
 
 async function align(
@@ -54,13 +58,12 @@ async function align(
 ): Promise<Aligned> {
   const { language } = manifest;
   const english = language === "en";
-  const reasons = [
-    ...(await unreadable(source, "source", language)),
-    ...(await unreadable(target, "target", language)),
-  ];
-  if (reasons.length > 0) return { pairs: [], reasons };
+  const from = await read(source, "source", language);
+  const to = await read(target, "target", language);
+  if ("reason" in from || "reason" in to)
+    return { pairs: [], reasons: [from, to].filter((side) => "reason" in side) };
 
-  const [from, to] = [split(source, english), split(target, english)];
+  const reasons: Notice[] = [];
   if (from.layout !== to.layout)
     reasons.push({
       reason: "protected",
