@@ -31,15 +31,18 @@ export class ParameterTree {
     private readonly prefix: string = "",
     private readonly declared: Map<string, Tensor> = new Map(),
     readonly constants: Tensor[] = [],
+    /** Above 0, each linear layer at or below this node gets a low-rank adapter. */
+    readonly adapterRank: number = 0,
   ) {}
 
-  child(name: string | number): ParameterTree {
+  child(name: string | number, adapterRank: number = this.adapterRank): ParameterTree {
     return new ParameterTree(
       this.ops,
       this.provide,
       `${this.prefix}${name}.`,
       this.declared,
       this.constants,
+      adapterRank,
     );
   }
 

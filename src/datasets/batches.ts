@@ -1,4 +1,5 @@
 import type { Random } from "../backend/random.js";
+import type { Packing } from "../models/model.js";
 
 /** The token ids of each sentence of a group. */
 export type EncodedGroup = number[][];
@@ -10,6 +11,8 @@ export interface Pair {
   labels?: [meaning: number, fluency: number];
   /** As `Batch.annotation`. */
   annotation?: number[];
+  /** As `Batch.packing`. */
+  packing?: Packing<number[]>;
 }
 
 /** `forward` uses a group's first sentence as the source; `random` redraws it every epoch. */

@@ -8,6 +8,8 @@ export interface Group {
   different?: true;
   /** Whether the target is well formed, where the row says. Only a Judge reads it. */
   fluent?: boolean;
+  /** The style of its targets, for a model that learns controls. */
+  style?: string;
 }
 
 type Place = number | string;
@@ -17,6 +19,7 @@ export interface Row {
   texts: string[];
   label?: unknown;
   fluency?: unknown;
+  style?: string;
   id?: string;
 }
 
@@ -42,7 +45,7 @@ export class Corpus {
   ) {}
 
   /** Takes a row, with runs of white space collapsed, or notes why it cannot be used. */
-  add({ texts, label = true, fluency, id }: Row, line: Place): void {
+  add({ texts, label = true, fluency, style, id }: Row, line: Place): void {
     this.rows.push({ texts, line });
     const verdict = String(label ?? "").trim();
     const sentences = texts
@@ -58,7 +61,13 @@ export class Corpus {
     else if (!different && !PARAPHRASE.test(verdict))
       throw this.fault(line, `the label is "${verdict}", and must be 1 for a paraphrase or 0`);
     else if (sentences.length < 2) this.skip("with fewer than two sentences", line);
-    else if (!different) this.groups.push({ ...(id !== undefined && { id }), sentences, ...rated });
+    else if (!different)
+      this.groups.push({
+        ...(id !== undefined && { id }),
+        sentences,
+        ...rated,
+        ...(style && { style }),
+      });
     else {
       this.different.push({ sentences, different, ...rated });
       this.skip(LABELLED_DIFFERENT, line);

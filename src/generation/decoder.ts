@@ -1,9 +1,12 @@
+import type { Control } from "../models/controls.js";
 import { PADDING, START, UNKNOWN } from "../tokenizer/tokens.js";
 
 /** One sentence to generate: its source's tokens, and the noise from which its latent is drawn. */
 export interface Prompt {
   source: number[];
   noise: Float32Array;
+  /** Ignored by a model that has learned no controls. */
+  control?: Control;
 }
 
 /** A token that may come next. */

@@ -1,7 +1,8 @@
-import type { Tensor } from "../backend/ops.js";
+import type { HostArray, Tensor } from "../backend/ops.js";
 import type { Branches, CompiledGraph, Runner } from "../backend/runner.js";
 import type { Tree } from "../backend/tree.js";
 import { Values } from "../backend/values.js";
+import { type ControlIds, controlIds } from "../models/controls.js";
 import type { Model, StepInput } from "../models/model.js";
 import { padSentences } from "../tokenizer/tokens.js";
 import type { Decoder, Decoding, Prompt, TokenScore } from "./decoder.js";
@@ -76,9 +77,10 @@ export class Network<Value = unknown> implements Decoder {
     const encoded = await this.values.run(this.encodeGraph, {
       source: padSentences(sources, PADDING_STEP),
     });
-    const rows = prompts.map(({ source, noise }) => {
+    const rows = prompts.map(({ source, noise, control = {} }) => {
       const rowIndex = sources.indexOf(source);
-      return { slot: rowIndex, source: rowIndex, noise };
+      const controls = controlIds(control, this.model.styles ?? []);
+      return { slot: rowIndex, source: rowIndex, noise, controls };
     });
     return new CachedDecoding(this, encoded, sources.length, rows);
   }
@@ -90,6 +92,7 @@ interface Row {
   /** Its source's row in a shared memory. */
   source: number;
   noise: Float32Array;
+  controls: ControlIds;
 }
 
 class CachedDecoding<Value> implements Decoding {
@@ -125,11 +128,17 @@ class CachedDecoding<Value> implements Decoding {
       noise.set(row.noise, row.slot * model.noiseWidth);
       sourceOfSlot[row.slot] = row.source;
     }
+    const column = (name: keyof ControlIds): HostArray => {
+      const data = new Int32Array(rows.length);
+      for (const { slot, controls } of rows) data[slot] = controls[name];
+      return { data, shape: [rows.length, 1] };
+    };
     const fresh = {
       tokens: { data: tokens, shape },
       positions: { data: tokens.map((_, index) => position + (index % length)), shape },
       noise: { data: noise, shape: [rows.length, model.noiseWidth] },
       count: { data: Int32Array.of(count), shape: [1] },
+      ...(model.styles && { controls: { style: column("style"), change: column("change") } }),
       ...(model.sharesMemory && { seating: queriesBySource(sourceOfSlot, this.sources, length) }),
     };
     const { logProbabilities, nextTokens, nextCache } = await values.run(stepGraph, fresh, state);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { inBuckets } from "../backend/buckets.js";
 import { Random } from "../backend/random.js";
+import type { Control } from "../models/controls.js";
 import { restoreCase } from "../text/words.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import { paddedLength } from "../tokenizer/tokens.js";
@@ -50,6 +51,7 @@ export interface Draw {
   copyPenalty?: number;
   /** The noise's standard deviation. Above 1 it reaches rarer forms. */
   spread?: number;
+  control?: Control;
 }
 
 export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
@@ -100,7 +102,7 @@ export class TextGenerator {
   ): Promise<Generation[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
-    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1 }) => {
+    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1, control }) => {
       const source = sources.get(text) ?? this.encode(text);
       sources.set(text, source);
       const random = new Random(...key);
@@ -109,6 +111,7 @@ export class TextGenerator {
         noise: random.normals(network.noiseWidth).map((value) => value * spread),
         random,
         copyPenalty,
+        control,
       };
     });
     const search = async (

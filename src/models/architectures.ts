@@ -8,6 +8,7 @@ import { crossEncoder } from "./judge/cross-encoder.js";
 import type { Architecture } from "./model.js";
 import { pointer } from "./pointer.js";
 import { scsved } from "./scsved/index.js";
+import { controlledT5 } from "./t5/controlled.js";
 import { scsvedT5 } from "./t5/index.js";
 import { tcvae } from "./tcvae/index.js";
 import { tcvaeVarAttention } from "./tcvae/var-attention.js";
@@ -24,6 +25,7 @@ export const ARCHITECTURES: ReadonlyMap<string, Architecture> = new Map<string, 
   ["pointer", pointer],
   ["scsved", scsved],
   ["scsved-t5", scsvedT5],
+  ["t5", controlledT5],
   ["tcvae", tcvae],
   ["tcvae-var-attention", tcvaeVarAttention],
   ["vae-svg", vaeSvg],

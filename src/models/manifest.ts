@@ -7,6 +7,9 @@ export const dataCredit = z.strictObject({ name: z.string(), licence: z.string()
 
 const penalties = z.array(z.number().nonnegative()).min(1).default([0]);
 
+/** `masked`: every protected span is a sentinel. `verbatim`: only those that have no reading are. */
+export const inputMode = z.enum(["masked", "verbatim"]).default("masked");
+
 /** How a generator is best sampled. The defaults are neutral. */
 export const decodingSettings = z.object({
   /** A sentence that is still short of paraphrases gets another round of draws, up to this many. */
@@ -56,6 +59,7 @@ const manifestSchema = z.object({
   longestOutput: z.int().positive().max(4096),
   /** Tokens that the model was taught to carry through in place of protected text. */
   sentinels: z.array(z.string()),
+  input: inputMode,
   /** The least `meaning` that passes this Judge or discriminator, or null without a trained one. */
   meaningThreshold: z.number().min(0).max(1).nullable(),
   ...judgeThresholds,

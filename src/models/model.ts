@@ -5,6 +5,7 @@ import type { Random } from "../backend/random.js";
 import type { Tree } from "../backend/tree.js";
 import type { QueriesBySource } from "../nn/attention.js";
 import type { Shortlist } from "../nn/layers.js";
+import type { ControlIds } from "./controls.js";
 
 export type StepInput<Memory, Cache> = {
   memory: Memory;
@@ -15,6 +16,8 @@ export type StepInput<Memory, Cache> = {
   tokens: Tensor;
   /** [rows, length]: the position of each token in its sentence. */
   positions: Tensor;
+  /** Each is [rows, 1]. Given only if the model has `styles`. */
+  controls?: ControlIds<Tensor>;
   /** Given only if the model sets `sharesMemory`. */
   queriesBySource?: QueriesBySource;
 };
@@ -31,6 +34,8 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   readonly stepsInParallel: boolean;
   /** Whether `step` gets one memory per source, with `queriesBySource`, not one per row. */
   readonly sharesMemory?: boolean;
+  /** Set, even if empty, by a model that has learned controls. */
+  readonly styles?: readonly string[];
   /** Reads source [rows, length]. The memory stays fixed while decoding. */
   encode(source: Tensor): { memory: Memory; cache: Cache };
   /** logits [rows, length, vocabulary] score what follows each token. */
@@ -38,6 +43,9 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   /** The probability [rows] that two sentences mean the same. */
   judge?: (first: Tensor, second: Tensor) => Tensor;
 }
+
+/** For each decoder input of a packed row: its position in its own target, and that target's controls. */
+export type Packing<Values> = ControlIds<Values> & { positions: Values };
 
 /** Token ids [rows, length], between start and end markers, padded on the right. */
 export interface Batch {
@@ -47,6 +55,8 @@ export interface Batch {
   labels?: Tensor;
   /** [rows, length], between markers: each target's `Architecture.annotation` ids. */
   annotation?: Tensor;
+  /** Each is [rows, the target's length − 1]. Given only for `Architecture.packsTargets`. */
+  packing?: Packing<Tensor>;
   /** For sampled softmax: the tokens to score, and the target as indices into them. */
   shortlist?: Shortlist & { target: Tensor };
 }
@@ -93,6 +103,8 @@ export interface Architecture<Settings = unknown, LossSettings = unknown, Built 
   lossSettings: z.ZodType<LossSettings>;
   /** Extra targets for the loss: the sentence's tree labels, or its content-word tokens. */
   annotation?: "syntax" | "content";
+  /** Whether a training row holds several targets of one source, with their controls. */
+  packsTargets?: boolean;
   build(tree: ParameterTree, settings: Settings, sizes: Sizes): Built;
   objective(model: Built, settings: LossSettings): Objective;
   /** For a judge trained in a separate run on labelled pairs. Others train in the second phase. */

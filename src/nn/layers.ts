@@ -1,5 +1,6 @@
 import type { Ops, Tensor } from "../backend/ops.js";
 import { filled, normal, type ParameterTree, uniform } from "../backend/parameters.js";
+import { LowRankAdapter } from "./adapter.js";
 
 export interface LinearOptions {
   bias?: boolean;
@@ -10,6 +11,7 @@ export interface LinearOptions {
 export class Linear {
   readonly weight: Tensor;
   readonly bias: Tensor | undefined;
+  private readonly adapter: LowRankAdapter | undefined;
   private readonly ops: Ops;
 
   constructor(
@@ -21,10 +23,13 @@ export class Linear {
     this.ops = tree.ops;
     this.weight = tree.add("weight", [outputs, inputs], uniform(Math.sqrt(6 / (fanIn + outputs))));
     this.bias = bias ? tree.add("bias", [outputs], filled(0)) : undefined;
+    if (tree.adapterRank > 0)
+      this.adapter = new LowRankAdapter(tree.child("adapter"), inputs, outputs, tree.adapterRank);
   }
 
   forward(input: Tensor): Tensor {
-    return this.ops.linear(input, this.weight, this.bias);
+    const output = this.ops.linear(input, this.weight, this.bias);
+    return this.adapter ? output.add(this.adapter.forward(input)) : output;
   }
 }
 

@@ -9,11 +9,12 @@ import {
 } from "../datasets/batches.js";
 import type { Group } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
-import { CROSS_ENCODER } from "../models/architectures.js";
+import { architectureNamed, CROSS_ENCODER } from "../models/architectures.js";
 import { normaliseForJudge } from "../scoring/judge.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import { joinPair } from "../tokenizer/tokens.js";
 import { annotatorFor } from "./annotate.js";
+import { packedBatches, packedRows } from "./packed-rows.js";
 import { encodeGroups, type TrainingCorpus } from "./prepare.js";
 import type { Recipe } from "./recipe.js";
 import { maskGroup } from "./sentinel-masking.js";
@@ -22,11 +23,14 @@ import { type Measured, validateGenerator, validateJudge, validationLoss } from 
 
 /** A run's training batches and its validation. */
 export interface TrainingPlan {
-  /** The number of pairs in an epoch. */
+  /** The number of pairs, or of packed rows, in an epoch. */
   pairs: number;
   batches(random: Random): Pair[][];
   validate(trainer: Trainer, position: TrainingPosition): Promise<Measured>;
 }
+
+/** Decoding is slow in a large model, so its validation generates for the first rows only. */
+const GENERATED_ROWS = 200;
 
 type Labels = NonNullable<Pair["labels"]>;
 type LabelledGroups = { labels: Labels; groups: EncodedGroup[] };
@@ -35,12 +39,41 @@ function labelsOf({ different, fluent }: Group): Labels {
   return [Number(!different), Number(fluent ?? -1)];
 }
 
+function packedPlan(
+  corpus: TrainingCorpus,
+  tokenizer: Tokenizer,
+  recipe: Recipe,
+  notify: Notify,
+): TrainingPlan {
+  const { batchSize } = recipe.training;
+  const rowsOf = (subject: "training" | "validation", seed: number): Pair[] => {
+    const random = new Random(seed, "packing", subject);
+    const context = { tokenizer, recipe, english: corpus.language === "en", random };
+    return packedRows(corpus[subject], context, subject, notify);
+  };
+  // The validation rows ignore the seed, so that the losses of different runs compare.
+  const [training, validation] = [rowsOf("training", recipe.seed), rowsOf("validation", 0)];
+  return {
+    pairs: training.length,
+    batches: (random) => packedBatches(training, batchSize, random),
+    async validate(trainer, position) {
+      const random = new Random("validation");
+      const batches = packedBatches(validation, batchSize, random);
+      const terms = validationLoss(trainer, batches, position, random);
+      const sample = corpus.validation.slice(0, GENERATED_ROWS);
+      return { terms, ...(await validateGenerator(trainer.generator, sample, recipe.seed)) };
+    },
+  };
+}
+
 export async function trainingPlanFor(
   corpus: TrainingCorpus,
   tokenizer: Tokenizer,
   recipe: Recipe,
   notify: Notify,
 ): Promise<TrainingPlan> {
+  if (architectureNamed(recipe.architecture).packsTargets)
+    return packedPlan(corpus, tokenizer, recipe, notify);
   const { batchSize, direction, sentinelRate } = recipe.training;
   const masking = {
     sentinels: tokenizer.sentinels,

@@ -26,8 +26,8 @@ export interface TrainingCorpus {
 function hashOf(...sets: Group[][]): string {
   const hash = createHash("sha256");
   for (const groups of sets) {
-    for (const { sentences, different, fluent = "" } of groups)
-      hash.update(JSON.stringify(sentences) + (different ? "0" : "") + fluent);
+    for (const { sentences, different, fluent = "", style = "" } of groups)
+      hash.update(JSON.stringify(sentences) + (different ? "0" : "") + fluent + style);
     hash.update("\n");
   }
   return hash.digest("hex");

@@ -10,6 +10,7 @@ import { moment } from "../models/losses.js";
 import {
   dataCredit,
   decodingSettings,
+  inputMode,
   judgeThresholds,
   type Manifest,
   rankingSettings,
@@ -56,6 +57,7 @@ const recipeSchema = z.strictObject({
   glove: z.strictObject({ file: z.string().nullable() }).nullable().default(null),
   /** A file of constituency trees, one to a line, for an architecture that learns syntax. */
   trees: z.string().nullable().default(null),
+  input: inputMode,
   longestInput: count.max(512),
   longestOutput: count.max(512).default(64),
   model: z.record(z.string(), z.unknown()),
@@ -157,15 +159,15 @@ function startingFrom(from: Manifest, settings: Settings, changes: Settings): Se
     );
   }
   const fixed = Object.keys(changes).find((key) =>
-    /^(architecture|model|vocabulary|glove|pretrained)\b/.test(key),
+    /^(architecture|model|vocabulary|input|glove|pretrained)\b/.test(key),
   );
   if (fixed)
     throw new InputError(`${fixed} cannot be set with --from: the model to start from fixes it.`);
   const { vocabulary } = from.training.settings;
-  const { longestInput, longestOutput } = from;
+  const { input, longestInput, longestOutput } = from;
   const ownJudge = architectureNamed(from.architecture).judgeObjective !== undefined;
   const meaningThreshold = settings.meaningThreshold ?? (ownJudge ? from.meaningThreshold : null);
-  const shape = { model: from.settings, vocabulary, longestInput, longestOutput };
+  const shape = { model: from.settings, vocabulary, input, longestInput, longestOutput };
   return {
     decoding: from.decoding,
     ranking: from.ranking,
@@ -184,16 +186,22 @@ function conflictIn({
   pretrained,
   vocabulary,
   training,
+  model,
+  input,
 }: Omit<Recipe, "name">): string | undefined {
   if (
     pretrained &&
-    (!["scsved-t5", CROSS_ENCODER].includes(architecture) || vocabulary.kind !== "subword")
+    (!["t5", "scsved-t5", CROSS_ENCODER].includes(architecture) || vocabulary.kind !== "subword")
   ) {
     return (
-      `pretrained needs the architecture scsved-t5 or ${CROSS_ENCODER}, ` +
+      `pretrained needs the architecture t5, scsved-t5 or ${CROSS_ENCODER}, ` +
       "and a subword vocabulary"
     );
   }
+  if (isSection(model.adapter) && !model.adapter.base && !pretrained)
+    return "model.adapter needs a pretrained model to adapt";
+  if (input === "verbatim" && !architectureNamed(architecture).packsTargets)
+    return "only the architecture t5 takes verbatim input";
   if (architecture === CROSS_ENCODER && task !== "judge")
     return `${CROSS_ENCODER} needs the task judge`;
   if (task !== "judge")

@@ -58,7 +58,7 @@ export class RunFolder {
 
   async saveCheckpoint(trainer: Trainer, state: RunState): Promise<void> {
     if (!this.writes) return;
-    const weights = trainer.runner.weights();
+    const weights = trainer.ownWeights();
     for (const [name, { data }] of weights) {
       if (!Number.isFinite((data as Float32Array).reduce((sum, value) => sum + value, 0)))
         throw new DivergenceError(`${name} overflowed`);
@@ -98,6 +98,7 @@ export class RunFolder {
       longestInput: settings.longestInput,
       longestOutput: settings.longestOutput,
       sentinels: trainer.tokenizer.sentinels,
+      input: settings.input,
       meaningThreshold: settings.meaningThreshold ?? (judgeRefined ? 0.5 : null),
       fluencyThreshold: settings.fluencyThreshold,
       candidateThresholds: settings.candidateThresholds,
@@ -120,7 +121,7 @@ export class RunFolder {
     await writeModel(this.path, {
       manifest,
       tokenizer: trainer.tokenizer,
-      weights: trainer.runner.weights(),
+      weights: trainer.ownWeights(),
     });
   }
 

@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { DivergenceError } from "../backend/torch/adam.js";
-import { freshWeights, storedWeights } from "../backend/torch/runner.js";
+import { freshWeights, storedWeights, type WeightSource } from "../backend/torch/runner.js";
 import { sentencesOf } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
 import { checkDistinct } from "../io/files.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL, readModel } from "../io/folder.js";
 import { openTorch } from "../io/libtorch/setup.js";
+import { baseWeights } from "../io/pretrained/adapted.js";
 import { MANIFEST_FILE, type StoredModel } from "../io/stored-model.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import { learnVocabulary } from "../tokenizer/vocabulary.js";
-import { initialState } from "./checkpoint.js";
+import { type Checkpoint, initialState } from "./checkpoint.js";
 import { launchedRank } from "./distributed/launcher.js";
 import { ProcessGroup } from "./distributed/process-group.js";
 import { startFromGlove } from "./glove.js";
@@ -18,7 +19,7 @@ import type { ValidationEntry } from "./log.js";
 import { type LoopHooks, TrainingLoop } from "./loop.js";
 import { trainingPlanFor } from "./plan.js";
 import { readData, type TrainingCorpus } from "./prepare.js";
-import type { Start } from "./pretrained/checkpoint.js";
+import type { Start } from "./pretrained/importer.js";
 import { startFromPretrained, withPretrainedShape } from "./pretrained/start.js";
 import { loadRecipe, type Recipe } from "./recipe.js";
 import { checkpointToResume } from "./resume.js";
@@ -59,6 +60,15 @@ async function startingModel({ from, out }: TrainOptions): Promise<StoredModel |
   return readModel(folder);
 }
 
+async function restoredWeights(
+  { tokenizer, weights }: Pick<Checkpoint, "tokenizer" | "weights">,
+  recipe: Recipe,
+  notify: Notify,
+): Promise<WeightSource> {
+  const base = await baseWeights(recipe.model, tokenizer, notify);
+  return (spec) => base?.(spec) ?? storedWeights(weights)(spec);
+}
+
 async function newModel(recipe: Recipe, corpus: TrainingCorpus, notify: Notify): Promise<Start> {
   const sentences = sentencesOf(corpus.training);
   if (!recipe.pretrained)
@@ -92,7 +102,7 @@ export async function train(options: TrainOptions): Promise<TrainResult> {
   const saved =
     checkpoint ?? (from && { tokenizer: from.tokenizer.definition, weights: from.weights });
   const start = saved
-    ? { ...saved, weights: storedWeights(saved.weights) }
+    ? { ...saved, weights: await restoredWeights(saved, recipe, notify) }
     : await newModel(recipe, corpus, notify);
   const tokenizer = new Tokenizer(start.tokenizer);
   const plan = await trainingPlanFor(corpus, tokenizer, recipe, notify);

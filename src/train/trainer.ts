@@ -12,6 +12,7 @@ import { positionsFor, TextGenerator } from "../generation/text-generator.js";
 import { architectureNamed } from "../models/architectures.js";
 import { CrossEncoder } from "../models/judge/cross-encoder.js";
 import type { Model, Objective, TrainingContext } from "../models/model.js";
+import { isStoredWithAdapter } from "../models/t5/controlled.js";
 import { CrossEncoderJudge, discriminatorJudge, type Judge } from "../scoring/judge.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import { ProcessGroup } from "./distributed/process-group.js";
@@ -89,6 +90,11 @@ export class Trainer {
   /** The terms of the loss, without dropout or an update. */
   evalStep(pairs: Pair[], position: TrainingPosition, random: Random): Terms {
     return this.run(pairs, position, random, ProcessGroup.alone(this.engine));
+  }
+
+  /** What a model folder or checkpoint stores: everything but the frozen base of an adapter. */
+  ownWeights(): Weights {
+    return this.runner.weights(this.recipe.model.adapter ? isStoredWithAdapter : undefined);
   }
 
   optimiserState(): Weights {

@@ -9,12 +9,12 @@ import { areaUnderCurve } from "../../src/eval/metrics/auc.js";
 import { Paraphraser } from "../../src/index.js";
 import { readModel } from "../../src/io/folder.js";
 import { packagePath } from "../../src/io/paths.js";
+import { withBalancedOutput } from "../../src/io/pretrained/balance.js";
 import { decodeSafetensors } from "../../src/io/safetensors.js";
 import { scsvedT5 } from "../../src/models/t5/index.js";
 import { pruneVocabulary } from "../../src/tokenizer/pruning.js";
 import { Tokenizer } from "../../src/tokenizer/tokenizer.js";
 import { MARKERS, UNKNOWN } from "../../src/tokenizer/tokens.js";
-import { withBalancedOutput } from "../../src/train/pretrained/balance.js";
 import { workspace } from "../support/files.js";
 import {
   batchOf,

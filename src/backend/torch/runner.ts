@@ -71,10 +71,9 @@ export class TorchRunner implements Runner<TorchTensor> {
     value.dispose();
   }
 
-  weights(): Weights {
-    return new Map(
-      [...this.tree.named()].map(([name, tensor]) => [name, native(tensor).read() as FloatWeight]),
-    );
+  weights(wanted: (name: string) => boolean = () => true): Weights {
+    const named = [...this.tree.named()].filter(([name]) => wanted(name));
+    return new Map(named.map(([name, tensor]) => [name, native(tensor).read() as FloatWeight]));
   }
 
   /** Replaces the values of the parameters in place. */

@@ -24,7 +24,7 @@ export async function readJsonLines(path: string): Promise<Corpus> {
   for (const [line, value] of parseJsonLines(await readText(path), (line, cause) =>
     corpus.fault(line, cause),
   )) {
-    const { id, source, target, sentences, label, fluency } = Object(value) as Record<
+    const { id, source, target, sentences, label, fluency, style } = Object(value) as Record<
       string,
       unknown
     >;
@@ -44,6 +44,7 @@ export async function readJsonLines(path: string): Promise<Corpus> {
         texts: texts.map((text) => text ?? ""),
         label,
         fluency,
+        style: typeof style === "string" ? style : undefined,
         id: typeof id === "string" ? id : undefined,
       },
       line,

@@ -65,12 +65,7 @@ export class ScsvedT5 implements Model<Memory, Cache> {
   }
 
   encode(source: Tensor): { memory: Memory; cache: Cache } {
-    const memory = this.t5.encode(source, noDropout);
-    const keysAndValues = memory.keysAndValues.map(({ keys, values }) => ({
-      keys: keys.slice(2, 0, 0),
-      values: values.slice(2, 0, 0),
-    }));
-    return { memory, cache: { keysAndValues, positions: source.slice(1, 0, 0) } };
+    return this.t5.start(source);
   }
 
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache } {

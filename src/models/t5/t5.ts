@@ -54,7 +54,7 @@ export class T5 {
     );
     this.decoderNorm = new RmsNorm(decoder.child("norm"), width);
     this.output = new OutputLayer(
-      tree.child("output"),
+      tree.child("output", 0),
       width,
       vocabulary,
       shape.tied ? this.words : undefined,
@@ -98,17 +98,33 @@ export class T5 {
     };
   }
 
-  /** Decodes `embedded` [rows, length, width] after `cache`. Returns only the new cache entries. */
+  /** The memory of a source, with a cache of no positions. */
+  start(source: Tensor): { memory: Memory; cache: Cache } {
+    const memory = this.encode(source, noDropout);
+    const keysAndValues = memory.keysAndValues.map(({ keys, values }) => ({
+      keys: keys.slice(2, 0, 0),
+      values: values.slice(2, 0, 0),
+    }));
+    return { memory, cache: { keysAndValues, positions: source.slice(1, 0, 0) } };
+  }
+
+  /**
+   * Decodes `embedded` [rows, length, width] after `cache`. Returns only the new cache entries.
+   * `attentionMask` is added to the scores of self-attention.
+   */
   decode(
     memory: Memory,
     cache: Cache | undefined,
     embedded: Tensor,
     positions: Tensor,
     dropout: Dropout,
+    attentionMask?: Tensor,
   ): { states: Tensor; cache: Cache } {
     const oneBased = positions.add(1);
     const all = cache ? this.ops.concat([cache.positions, oneBased], 1) : oneBased;
-    const pastBias = this.decoderBias.between(oneBased, all).add(keyPaddingBias(all));
+    const pastBias = this.decoderBias
+      .between(oneBased, all)
+      .add(attentionMask ?? keyPaddingBias(all));
     let states = embedded;
     const keysAndValues = this.decoder.map((layer, at) => {
       const source = {

@@ -1,7 +1,7 @@
 import type { Noise, Tensor, TrainingOps } from "../../backend/ops.js";
 import { native } from "../../backend/torch/tensor.js";
 import type { Pair } from "../../datasets/batches.js";
-import type { Batch, TrainingContext } from "../../models/model.js";
+import type { Batch, Packing, TrainingContext } from "../../models/model.js";
 import { padSentences } from "../../tokenizer/tokens.js";
 import type { ProcessGroup } from "./process-group.js";
 
@@ -21,6 +21,12 @@ export function shardFor(
   const own = (whole: Tensor): Tensor => whole.slice(0, start, end);
   const side = (name: "source" | "target" | "annotation"): Tensor =>
     own(ops.constant(padSentences(pairs.map((pair) => pair[name] ?? []))));
+  const steps = Math.max(...pairs.map(({ target }) => target.length)) + 1;
+  const perStep = (name: keyof Packing<unknown>): Tensor => {
+    const data = new Int32Array(pairs.length * steps);
+    for (const [row, { packing }] of pairs.entries()) data.set(packing?.[name] ?? [], row * steps);
+    return own(ops.constant({ data, shape: [pairs.length, steps] }));
+  };
   const labels = Float32Array.from(pairs.flatMap((pair) => pair.labels ?? []));
   return {
     batch: {
@@ -28,6 +34,11 @@ export function shardFor(
       target: side("target"),
       annotation: pairs[0].annotation && side("annotation"),
       labels: pairs[0].labels && own(ops.constant({ data: labels, shape: [pairs.length, 2] })),
+      packing: pairs[0].packing && {
+        positions: perStep("positions"),
+        style: perStep("style"),
+        change: perStep("change"),
+      },
       shortlist: shortlist && { ...shortlist, target: own(shortlist.target) },
     },
     context: {

@@ -4,7 +4,7 @@ import { normaliseForJudge } from "../../scoring/judge.js";
 import { pruneVocabulary } from "../../tokenizer/pruning.js";
 import type { Piece } from "../../tokenizer/tokenizer.js";
 import { MARKERS } from "../../tokenizer/tokens.js";
-import type { Importer } from "./checkpoint.js";
+import type { Importer } from "./importer.js";
 
 const size = z.int().positive();
 

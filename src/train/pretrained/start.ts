@@ -1,12 +1,14 @@
 import { type Notify, parseStrictly } from "../../errors.js";
+import { PretrainedCheckpoint } from "../../io/pretrained/checkpoint.js";
 import { architectureNamed } from "../../models/architectures.js";
 import type { Recipe } from "../recipe.js";
-import { type Importer, PretrainedCheckpoint, type Start } from "./checkpoint.js";
 import { debertaImporter } from "./deberta.js";
+import type { Importer, Start } from "./importer.js";
 import { t5Importer } from "./t5.js";
 
 /** Keyed by architecture. */
 const IMPORTERS: Record<string, Importer> = {
+  t5: t5Importer,
   "scsved-t5": t5Importer,
   "cross-encoder": debertaImporter,
 };
@@ -31,7 +33,7 @@ export async function withPretrainedShape(recipe: Recipe, notify: Notify): Promi
 
 export function startFromPretrained(
   name: string,
-  recipe: Pick<Recipe, "architecture" | "model" | "vocabulary" | "seed">,
+  recipe: Pick<Recipe, "architecture" | "model" | "vocabulary" | "seed" | "input">,
   corpus: { sentences: string[]; english: boolean },
   notify: Notify,
 ): Promise<Start> {

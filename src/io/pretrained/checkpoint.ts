@@ -1,13 +1,11 @@
 import { z } from "zod";
 import { sizeOf } from "../../backend/ops.js";
-import type { WeightSource } from "../../backend/torch/runner.js";
 import { dequantise, type FloatWeight, type Weights } from "../../backend/weights.js";
 import { InputError, messageOf, type Notify, parseStrictly } from "../../errors.js";
-import { readBytes } from "../../io/files.js";
-import { modelFile } from "../../io/hub.js";
-import { decodeSafetensors } from "../../io/safetensors.js";
-import type { Piece, TokenizerDefinition } from "../../tokenizer/tokenizer.js";
-import type { Recipe } from "../recipe.js";
+import type { Piece } from "../../tokenizer/tokenizer.js";
+import { readBytes } from "../files.js";
+import { modelFile } from "../hub.js";
+import { decodeSafetensors } from "../safetensors.js";
 
 const tokenizerFile = z.object({
   model: z.object({
@@ -17,25 +15,6 @@ const tokenizerFile = z.object({
 });
 const SHARD_INDEX = "model.safetensors.index.json";
 const shardIndex = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*$/)) });
-
-/** The vocabulary and weights with which a run starts. */
-export interface Start {
-  tokenizer: TokenizerDefinition;
-  weights: WeightSource;
-}
-
-/** How one of our architectures starts from a checkpoint of the `transformers` library. */
-export interface Importer {
-  /** What a message calls such a checkpoint. */
-  family: string;
-  /** The part of the recipe's `model` section that the checkpoint fixes. */
-  settings(checkpoint: PretrainedCheckpoint, recipe: Recipe): Promise<object>;
-  start(
-    checkpoint: PretrainedCheckpoint,
-    recipe: Pick<Recipe, "model" | "vocabulary" | "seed">,
-    corpus: { sentences: string[]; english: boolean },
-  ): Promise<Start>;
-}
 
 /** A Hugging Face checkpoint, by name or folder. Files are fetched on first use. */
 export class PretrainedCheckpoint {

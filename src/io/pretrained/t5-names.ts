@@ -1,4 +1,7 @@
 import type { ScsvedT5Settings } from "../../models/t5/model.js";
+import { isAdapterParameter } from "../../nn/adapter.js";
+
+export type T5Layout = Pick<ScsvedT5Settings, "t5" | "frozenLayers">;
 
 const PROJECTIONS: Record<string, string> = {
   query: "q",
@@ -20,14 +23,14 @@ const MODULES: Record<string, string> = {
  */
 export function pretrainedName(
   name: string,
-  { t5, frozenLayers }: Pick<ScsvedT5Settings, "t5" | "frozenLayers">,
+  { t5, frozenLayers }: T5Layout,
   available: number,
 ): string | undefined {
   if (name === "t5.words.table") return "shared.weight";
   if (name === "t5.output.weight") return "lm_head.weight";
   const [, owner, first, part, role] =
     /^(t5\.encoder|t5\.decoder|judge)\.(\w+)\.(\w+)(?:\.(\w+))?/.exec(name) ?? [];
-  if (!owner) return undefined;
+  if (!owner || isAdapterParameter(name)) return undefined;
   const stack = owner === "t5.decoder" ? "decoder" : "encoder";
   if (first === "norm") return owner === "judge" ? undefined : `${stack}.final_layer_norm.weight`;
   if (first === "bias")

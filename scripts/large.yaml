@@ -1,0 +1,12 @@
+# The adapter of `--model large`. docs/large-model.md gives the commands that use it.
+extends: t5-adapter
+language: en
+data:
+  - { name: "Model-written groups, in data/ of the repository", licence: MIT }
+  - { name: "Sentences of Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }
+  - { name: "Sentences of Mozilla Common Voice and of the 18F handbook", licence: CC0 }
+  - { name: "Sentences of Synthetic-Persona-Chat (Jandaghi et al., 2023)", licence: CC BY 4.0 }
+  - { name: "Sentences of Taskmaster (Byrne et al., 2020, 2024)", licence: CC BY 4.0 }
+  - { name: "Sentences of CLINC150 (Larson et al., 2019)", licence: CC BY 3.0 }
+  - { name: "Sentences of Wikipedia, from Stahlberg et al. (2022)", licence: CC BY 4.0 }
+  - { name: "The weights of flan-t5-base (Chung et al., 2022)", licence: Apache 2.0 }
