@@ -27,7 +27,7 @@ export async function openBackend(
 }
 
 export class Paraphraser extends BaseParaphraser {
-  /** Opens a model folder, or by default the bundled model. */
+  /** Opens a model folder, `large`, or by default the bundled model. */
   static async load(folder?: string, options?: LoadOptions): Promise<Paraphraser> {
     return new Paraphraser(await openBackend(folder, options));
   }

@@ -4,7 +4,7 @@ import { InputError } from "../errors.js";
 import { checkDistinct } from "../io/files.js";
 import { VERSION } from "../io/version.js";
 import type { Backend } from "../paraphrase/backend.js";
-import type { ParaphraseSettings } from "../paraphrase/options.js";
+import { checkStyle, type ParaphraseSettings } from "../paraphrase/options.js";
 import { TEXTS_PER_BATCH } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
 import { type ReadOptions, rewordsInPlace } from "./documents/document.js";
@@ -104,6 +104,7 @@ export async function augment(file: string, options: AugmentOptions): Promise<Su
   ]);
   let output: ResumableOutput<{ blocks: number; summary: Summary }> | undefined;
   try {
+    checkStyle(settings, backend.manifest);
     output = await ResumableOutput.open(
       out,
       createHash("sha256").update(job).digest("hex"),

@@ -3,6 +3,7 @@ import type { Manifest } from "../models/manifest.js";
 import { mean } from "../numbers.js";
 import { clausesOf, type Segment } from "../text/segments.js";
 import { replaceSpans } from "../text/spans.js";
+import { KEEP_MARK } from "../text/verbatim.js";
 import { UNKNOWN } from "../tokenizer/tokens.js";
 import { MaskedPrompt } from "./masked-prompt.js";
 import type { Draw, SearchSettings, TextGenerator } from "./text-generator.js";
@@ -12,6 +13,7 @@ export interface Controls extends Pick<SearchSettings, "seed" | "beam"> {
   /** How many results are wanted. */
   count: number;
   change: "low" | "medium" | "high";
+  style?: string;
   /** Asks for exactly `count` plain draws. */
   raw: boolean;
 }
@@ -36,6 +38,11 @@ export interface Proposer {
     round: number,
     signal?: AbortSignal,
   ): Promise<Proposal[][]>;
+}
+
+interface Part {
+  clause: Segment;
+  prompt: MaskedPrompt;
 }
 
 const LONG_SENTENCE_WORDS = 20;
@@ -68,7 +75,11 @@ export class ModelProposer implements Proposer {
 
   unknownSymbols(text: string): string[] {
     const symbols = this.manifest.sentinels.length > 0 ? [...new Set(text.match(SYMBOL))] : [];
-    return symbols.filter((symbol) => this.generator.tokenizer.encode(symbol).includes(UNKNOWN));
+    return symbols.filter(
+      (symbol) =>
+        (symbol === KEEP_MARK && this.manifest.input === "verbatim") ||
+        this.generator.tokenizer.encode(symbol).includes(UNKNOWN),
+    );
   }
 
   async propose(
@@ -119,14 +130,22 @@ export class ModelProposer implements Proposer {
     });
   }
 
-  /** A long sentence is reworded by its clauses. Those that the model cannot read are left out. */
-  private partsOf(source: Segment): { clause: Segment; prompt: MaskedPrompt }[] {
+  /**
+   * A sentence that is too long for the model is reworded by its clauses, less any that it cannot
+   * read. A model with masked input has learned from short sentences only.
+   */
+  private partsOf(source: Segment): Part[] {
     const { generator, manifest } = this;
-    const { text } = new MaskedPrompt(source, manifest);
-    const long = text.split(" ").length > LONG_SENTENCE_WORDS || !generator.fits(text);
-    return (long ? clausesOf(source) : [source])
-      .map((clause) => ({ clause, prompt: new MaskedPrompt(clause, manifest) }))
-      .filter(({ prompt }) => generator.fits(prompt.text));
+    const partOf = (clause: Segment): Part => ({
+      clause,
+      prompt: new MaskedPrompt(clause, manifest, generator.tokenizer),
+    });
+    const whole = partOf(source);
+    const { text } = whole.prompt;
+    const long = manifest.input === "masked" && text.split(" ").length > LONG_SENTENCE_WORDS;
+    return (long || !generator.fits(text) ? clausesOf(source).map(partOf) : [whole]).filter(
+      ({ prompt }) => generator.fits(prompt.text),
+    );
   }
 
   /** Greedy decoding errs least. Later rounds sample, as more latents would repeat its outputs. */
@@ -139,6 +158,7 @@ export class ModelProposer implements Proposer {
   }
 
   private drawsFor(prompt: string, controls: Controls, round: number): Draw[] {
+    if (this.generator.network.model.styles) return this.controlledDraws(prompt, controls, round);
     const { count, raw, seed, change } = controls;
     const { drawsPerResult, spread, copyPenalties } = this.manifest.decoding;
     const wanted = raw ? count : count * drawsPerResult;
@@ -152,5 +172,23 @@ export class ModelProposer implements Proposer {
           spread,
           copyPenalty: penalties[at % penalties.length],
         }));
+  }
+
+  /** The first draw under each control is greedy, unless sampling was asked for. */
+  private controlledDraws(prompt: string, controls: Controls, round: number): Draw[] {
+    const { count, raw, seed, change, style, decoder } = controls;
+    const { drawsPerResult, controls: listed } = this.manifest.decoding;
+    const asked = listed[change].map((control) => ({ ...control, style: style ?? control.style }));
+    const wanted = raw ? count : count * drawsPerResult;
+    const draws = Array.from({ length: wanted }, (_, at) => round * wanted + at);
+    const repeats = (draw: number): boolean => draw >= asked.length;
+    return draws
+      .filter((draw) => raw || !repeats(draw) || (decoder ?? "sample") === "sample")
+      .map((draw) => ({
+        text: prompt,
+        key: [seed, prompt, draw],
+        control: asked[draw % asked.length],
+        greedy: decoder === undefined && !repeats(draw),
+      }));
   }
 }

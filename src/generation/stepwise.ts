@@ -23,13 +23,19 @@ export const GREEDY: TokenSelector = { topK: 1, select: ([best]) => best };
 const SAMPLING_CUTOFF = 0.05;
 const SAMPLED_AMONG = 20;
 
-/** `randoms` has one for each row. */
-export function sampling(randoms: Random[], cutoff: number = SAMPLING_CUTOFF): TokenSelector {
+/** A row's randomness. A `cutoff` of 1 makes it greedy. */
+export interface Sampler {
+  random: Random;
+  cutoff?: number;
+}
+
+export function sampling(rows: Sampler[]): TokenSelector {
   const select = (options: TokenScore[], row: number): TokenScore => {
+    const { random, cutoff = SAMPLING_CUTOFF } = rows[row];
     const weights = options
       .map(({ logProbability }) => Math.exp(logProbability - options[0].logProbability))
       .filter((weight) => weight >= cutoff);
-    let left = randoms[row].uniform() * weights.reduce((sum, weight) => sum + weight, 0);
+    let left = random.uniform() * weights.reduce((sum, weight) => sum + weight, 0);
     for (const [index, weight] of weights.entries()) {
       left -= weight;
       if (left < 0) return options[index];
@@ -50,7 +56,7 @@ export async function decodeStepwise(
   // Rows with identical model inputs share a slot until their tokens diverge.
   let slots = groupsOf([...prompts.keys()], (row) =>
     decoder.noiseWidth > 0 ? row : prompts[row].source,
-  );
+  ).flatMap((rows) => groupsOf(rows, (row) => JSON.stringify(prompts[row].control)));
   const decoding = await decoder.start(slots.map(([row]) => prompts[row]));
   try {
     for (let length = 0; length < longest; length++) {

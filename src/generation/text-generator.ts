@@ -9,7 +9,7 @@ import { beamSearch } from "./beam.js";
 import { type CopyPenalty, withCopyPenalty } from "./copy-penalty.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
 import { type Network, PADDING_STEP } from "./network.js";
-import { decodeStepwise, GREEDY, sampling } from "./stepwise.js";
+import { decodeStepwise, GREEDY, type Sampler, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
 const ROWS_PER_BATCH = 256;
@@ -52,6 +52,8 @@ export interface Draw {
   /** The noise's standard deviation. Above 1 it reaches rarer forms. */
   spread?: number;
   control?: Control;
+  /** Takes the likeliest tokens even in a sampled search. */
+  greedy?: boolean;
 }
 
 export interface GenerateOptions extends Omit<SearchSettings, "seed"> {
@@ -102,7 +104,7 @@ export class TextGenerator {
   ): Promise<Generation[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
-    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1, control }) => {
+    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1, control, greedy }) => {
       const source = sources.get(text) ?? this.encode(text);
       sources.set(text, source);
       const random = new Random(...key);
@@ -112,15 +114,13 @@ export class TextGenerator {
         random,
         copyPenalty,
         control,
+        cutoff: greedy ? 1 : cutoff,
       };
     });
-    const search = async (
-      batch: (Prompt & CopyPenalty & { random: Random })[],
-    ): Promise<Hypothesis[][]> => {
+    const search = async (batch: (Prompt & CopyPenalty & Sampler)[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
-      const randoms = batch.map(({ random }) => random);
-      const plain = decoder === "sample" ? sampling(randoms, cutoff) : GREEDY;
+      const plain = decoder === "sample" ? sampling(batch) : GREEDY;
       const penalised = batch.some(({ copyPenalty }) => copyPenalty > 0);
       const selector = penalised
         ? withCopyPenalty(plain, batch, (token) => this.tokenizer.opensWord(token))

@@ -2,19 +2,24 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { mapWeights, quantise } from "../backend/weights.js";
-import { InputError } from "../errors.js";
+import { InputError, type Notify } from "../errors.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
 import { writeSafely } from "./files.js";
-import { readModel, writeModel } from "./folder.js";
+import { folderNamed, readManifest, readModel, writeModel } from "./folder.js";
 import { onnxRunner } from "./open.js";
-import { generatorOf, judgeOf, MANIFEST_FILE, type StoredModel } from "./stored-model.js";
+import { baseOf, generatorOf, judgeOf, MANIFEST_FILE, type StoredModel } from "./stored-model.js";
+import { wholeModelFolder } from "./whole-model.js";
 
 export interface ExportOptions {
   /** Stores matrices as integers, at a quarter of the size. */
   int8?: boolean;
   /** Also writes each graph as a self-contained int8 ONNX file. */
   onnx?: boolean;
+  /** Of an adapter, writes the whole model in int8, which needs no base. */
+  merge?: boolean;
   overwrite?: boolean;
+  /** Receives notices, a line each. */
+  notify?: Notify;
 }
 
 /** Calls each graph once, since the first call records it. This also checks that it runs. */
@@ -41,17 +46,23 @@ export async function exportModel(
   out: string,
   options: ExportOptions = {},
 ): Promise<void> {
-  let stored = await readModel(folder);
+  const named = folderNamed(folder);
+  const isAdapter = baseOf((await readManifest(named)).settings) !== undefined;
+  if (isAdapter && options.onnx && !options.merge)
+    throw new InputError("An adapter has no graphs of its own. Use --merge with --onnx.");
   if (existsSync(join(out, MANIFEST_FILE)) && !options.overwrite) {
     throw new InputError(
       `${out} already holds a model. Use --overwrite to replace it, or another --out.`,
     );
   }
+  let stored = await readModel(
+    options.merge ? await wholeModelFolder(folder, options.notify) : named,
+  );
   if (options.int8) {
     const manifest = { ...stored.manifest, quantisation: "int8-rows-7bit" } as const;
     stored = { ...stored, manifest, weights: mapWeights(stored.weights, quantise) };
   }
-  const graphs = await recordGraphs(stored);
+  const graphs = isAdapter && !options.merge ? [] : await recordGraphs(stored);
   if (options.onnx)
     for (const [name, file] of graphs) await writeSafely(join(out, `${name}.onnx`), file);
   await writeModel(out, stored);

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Manifest } from "../models/manifest.js";
 import { readBytes, writeSafely } from "./files.js";
 import { packagePath } from "./paths.js";
 import { encodeSafetensors } from "./safetensors.js";
 import {
   MANIFEST_FILE,
+  manifestIn,
   parseModel,
   type StoredModel,
   TOKENIZER_FILE,
@@ -12,7 +15,18 @@ import {
 
 export const BUNDLED_MODEL = packagePath("model");
 export const BUNDLED_JUDGE = packagePath("judge");
+const LARGE_ADAPTER = packagePath("large");
 export const MODEL_FILES = [MANIFEST_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
+
+/** `large` names the adapter that ships here, unless the working folder has a model of that name. */
+export function folderNamed(name: string): string {
+  const shipped = name === "large" && !existsSync(join(name, MANIFEST_FILE));
+  return shipped ? LARGE_ADAPTER : name;
+}
+
+export function readManifest(folder: string): Promise<Manifest> {
+  return manifestIn(folder, readBytes);
+}
 
 export function readModel(folder: string): Promise<StoredModel> {
   return parseModel(folder, readBytes);

@@ -13,6 +13,7 @@ import { writeSafely } from "./files.js";
 import { cachePath } from "./paths.js";
 
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const LARGE_FILE_BYTES = 50e6;
 
 /** The commits of the models that our recipes, defaults and docs name. */
 const REVISIONS: Record<string, string> = {
@@ -74,6 +75,7 @@ async function askHub<Answer>(
     throw new OfflineError(
       `${name} is not in the cache and cannot be fetched (${cause}). ` +
         "Connect once, or name a folder that holds it.",
+      { cause },
     );
   } finally {
     await dispatcher.destroy();
@@ -93,6 +95,19 @@ async function revisionOf(name: string): Promise<string | undefined> {
   return info?.sha;
 }
 
+/** A large file reports each tenth of its bytes. */
+async function* withProgress(blob: Blob, file: string, notify: Notify): AsyncGenerator<Uint8Array> {
+  const tenthsOf = (bytes: number): number => Math.floor((10 * bytes) / blob.size);
+  let done = 0;
+  for await (const chunk of blob.stream() as unknown as AsyncIterable<Uint8Array>) {
+    const before = tenthsOf(done);
+    done += chunk.length;
+    if (blob.size >= LARGE_FILE_BYTES && tenthsOf(done) > before)
+      notify(`${file}: ${10 * tenthsOf(done)}% of ${Math.round(blob.size / 1e6)} MB.`);
+    yield chunk;
+  }
+}
+
 /** The path of the first of `files` that exists in `name`, a folder or Hugging Face model. */
 export async function modelFile(name: string, files: string[], notify: Notify): Promise<string> {
   const local = existsSync(name);
@@ -110,7 +125,7 @@ export async function modelFile(name: string, files: string[], notify: Notify): 
       const blob = await downloadFile({ ...access, repo: name, revision, path: file });
       if (!blob) return null;
       notify(`Downloading ${file} of ${name} into ${folder}.`);
-      await writeSafely(join(folder, file), blob.stream() as unknown as AsyncIterable<Uint8Array>);
+      await writeSafely(join(folder, file), withProgress(blob, file, notify));
       return join(folder, file);
     });
     if (fetched) return fetched;

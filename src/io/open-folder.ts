@@ -4,6 +4,7 @@ import { InputError, type Notify } from "../errors.js";
 import { readModel } from "./folder.js";
 import { type OpenJudge, type OpenModel, onnxRunner, openJudge, openModel } from "./open.js";
 import type { StoredModel } from "./stored-model.js";
+import { wholeModelFolder } from "./whole-model.js";
 
 export interface EngineOptions {
   /** `onnx` runs in int8, `torch` in float32. Default: `onnx` on the CPU, `torch` on CUDA. */
@@ -27,7 +28,7 @@ async function runnerFor(stored: StoredModel, options: EngineOptions): Promise<R
 }
 
 export async function openFolder(folder: string, options: EngineOptions): Promise<OpenModel> {
-  const stored = await readModel(folder);
+  const stored = await readModel(await wholeModelFolder(folder, options.notify));
   return openModel(stored, await runnerFor(stored, options));
 }
 

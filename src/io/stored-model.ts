@@ -1,3 +1,4 @@
+import type { ParameterTree } from "../backend/parameters.js";
 import type { Runner } from "../backend/runner.js";
 import type { Weights } from "../backend/weights.js";
 import { InputError, messageOf, parseStrictly } from "../errors.js";
@@ -7,6 +8,7 @@ import { architectureNamed, CROSS_ENCODER } from "../models/architectures.js";
 import type { CrossEncoder } from "../models/judge/cross-encoder.js";
 import { type Manifest, parseManifest } from "../models/manifest.js";
 import type { Model } from "../models/model.js";
+import type { ControlledT5Settings } from "../models/t5/controlled.js";
 import { CrossEncoderJudge, type Judge } from "../scoring/judge.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import { decodeSafetensors } from "./safetensors.js";
@@ -22,41 +24,53 @@ export interface StoredModel {
   weights: Weights;
 }
 
-/** Reads a model through `read`, which may fetch from a disk or a server. */
-export async function parseModel(
+type Read = (path: string) => Promise<Uint8Array>;
+
+async function parseFile<Result>(
   place: string,
-  read: (path: string) => Promise<Uint8Array>,
-): Promise<StoredModel> {
-  const load = async <Result>(
-    name: string,
-    parse: (bytes: Uint8Array, path: string) => Result,
-  ): Promise<Result> => {
-    const path = `${place.replace(/[\\/]$/, "")}/${name}`;
-    const bytes = await read(path);
-    try {
-      return parse(bytes, path);
-    } catch (error) {
-      throw error instanceof InputError
-        ? error
-        : new InputError(`${path} is damaged: ${messageOf(error)}.`);
-    }
-  };
-  const json = (bytes: Uint8Array): never => JSON.parse(new TextDecoder().decode(bytes)) as never;
+  name: string,
+  read: Read,
+  parse: (bytes: Uint8Array, path: string) => Result,
+): Promise<Result> {
+  const path = `${place.replace(/[\\/]$/, "")}/${name}`;
+  const bytes = await read(path);
+  try {
+    return parse(bytes, path);
+  } catch (error) {
+    throw error instanceof InputError
+      ? error
+      : new InputError(`${path} is damaged: ${messageOf(error)}.`);
+  }
+}
+
+const json = (bytes: Uint8Array): never => JSON.parse(new TextDecoder().decode(bytes)) as never;
+
+export function manifestIn(place: string, read: Read): Promise<Manifest> {
+  return parseFile(place, MANIFEST_FILE, read, (bytes, path) => parseManifest(json(bytes), path));
+}
+
+/** Reads a model through `read`, which may fetch from a disk or a server. */
+export async function parseModel(place: string, read: Read): Promise<StoredModel> {
   return {
-    manifest: await load(MANIFEST_FILE, (bytes, path) => parseManifest(json(bytes), path)),
-    tokenizer: await load(TOKENIZER_FILE, (bytes) => new Tokenizer(json(bytes))),
-    weights: await load(WEIGHTS_FILE, (bytes) => decodeSafetensors(bytes).weights),
+    manifest: await manifestIn(place, read),
+    tokenizer: await parseFile(place, TOKENIZER_FILE, read, (bytes) => new Tokenizer(json(bytes))),
+    weights: (await parseFile(place, WEIGHTS_FILE, read, decodeSafetensors)).weights,
   };
 }
 
-export function buildModel({ manifest, tokenizer }: StoredModel, runner: Runner): unknown {
+/** The pretrained model that an adapter belongs to, or undefined for a whole model. */
+export function baseOf(settings: Manifest["settings"]): string | undefined {
+  return (settings as Partial<ControlledT5Settings>).adapter?.base;
+}
+
+export function buildModel({ manifest, tokenizer }: StoredModel, tree: ParameterTree): unknown {
   const architecture = architectureNamed(manifest.architecture);
   const settings = parseStrictly(
     architecture.settings,
     manifest.settings,
     "The model's settings are damaged",
   );
-  return architecture.build(runner.tree, settings, {
+  return architecture.build(tree, settings, {
     vocabulary: tokenizer.size,
     positions: positionsFor(manifest),
   });
@@ -67,8 +81,10 @@ export function generatorOf(stored: StoredModel, runner: Runner): TextGenerator 
   const { manifest, tokenizer } = stored;
   if (manifest.architecture === CROSS_ENCODER)
     throw new InputError("This model is a Judge, and writes no text. Name it with --judge.");
+  if (baseOf(manifest.settings) !== undefined)
+    throw new InputError("This model is only an adapter. Make a whole one with export --merge.");
   return new TextGenerator(
-    new Network(buildModel(stored, runner) as Model, runner, tokenizer.size),
+    new Network(buildModel(stored, runner.tree) as Model, runner, tokenizer.size),
     tokenizer,
     manifest,
   );
@@ -79,7 +95,7 @@ export function judgeOf(stored: StoredModel, runner: Runner): Judge {
   if (manifest.architecture !== CROSS_ENCODER)
     throw new InputError(`This model is a ${manifest.architecture}, and not a Judge.`);
   return new CrossEncoderJudge(
-    buildModel(stored, runner) as CrossEncoder,
+    buildModel(stored, runner.tree) as CrossEncoder,
     runner,
     tokenizer,
     manifest,

@@ -7,6 +7,16 @@ export const dataCredit = z.strictObject({ name: z.string(), licence: z.string()
 
 const penalties = z.array(z.number().nonnegative()).min(1).default([0]);
 
+const control = z.strictObject({
+  style: z.string().optional(),
+  change: z.number().min(0).max(1).optional(),
+});
+const controls = (...changes: number[]): z.ZodDefault<z.ZodArray<typeof control>> =>
+  z
+    .array(control)
+    .min(1)
+    .default(changes.map((change) => ({ change })));
+
 /** `masked`: every protected span is a sentinel. `verbatim`: only those that have no reading are. */
 export const inputMode = z.enum(["masked", "verbatim"]).default("masked");
 
@@ -22,6 +32,14 @@ export const decodingSettings = z.object({
   spread: z.number().positive().default(1),
   /** The nats that a word loses by continuing as the source does. Draws take them in turn. */
   copyPenalties: z.object({ low: penalties, medium: penalties, high: penalties }).prefault({}),
+  /** What a model with learned controls is asked for. Draws take them in turn. */
+  controls: z
+    .object({
+      low: controls(0.2, 0.3, 0.1),
+      medium: controls(0.45, 0.55, 0.3, 0.7),
+      high: controls(0.8, 0.7, 0.9),
+    })
+    .prefault({}),
 });
 
 const weight = (neutral: number): z.ZodDefault<z.ZodNumber> => z.number().default(neutral);

@@ -2,8 +2,8 @@ import type { Ops, Tensor } from "../backend/ops.js";
 import { filled, type ParameterTree, uniform } from "../backend/parameters.js";
 import type { FloatWeight } from "../backend/weights.js";
 
-/** With a root mean square of 0.5, which is typical of T5, this is LoRA's α / rank of GAIN / 2. */
-export const ADAPTER_GAIN = 4;
+/** For a matrix whose root mean square is 0.5, as is typical of T5, it is an α / rank of 2. */
+const ADAPTER_GAIN = 4;
 
 /**
  * LoRA (Hu et al., 2022): adds gain · scale · up · down to a frozen matrix. `scale` is that
@@ -26,6 +26,25 @@ export class LowRankAdapter {
     const { ops, scale, down, up } = this;
     return ops.linear(ops.linear(input, down).mul(scale.mul(ADAPTER_GAIN)), up);
   }
+}
+
+/** The matrix that gives what `weight` and its adapter give together. */
+export function mergeAdapter(
+  weight: FloatWeight,
+  { scale, down, up }: Record<"scale" | "down" | "up", FloatWeight>,
+): FloatWeight {
+  const [outputs, inputs] = weight.shape;
+  const [rank] = down.shape;
+  const data = weight.data.slice();
+  for (let row = 0; row < outputs; row++) {
+    const merged = data.subarray(row * inputs, (row + 1) * inputs);
+    for (let part = 0; part < rank; part++) {
+      const factor = ADAPTER_GAIN * scale.data[0] * up.data[row * rank + part];
+      const direction = down.data.subarray(part * inputs, (part + 1) * inputs);
+      for (let column = 0; column < inputs; column++) merged[column] += factor * direction[column];
+    }
+  }
+  return { data, shape: weight.shape };
 }
 
 export function isAdapterParameter(name: string): boolean {

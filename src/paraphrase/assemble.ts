@@ -21,6 +21,7 @@ const CAUSES = Object.entries({
   "might change the meaning": ["meaning"],
   "did not read well": ["fluency", "grammar", "garbled", "unfinished", "no-words"],
   "changed text that must stay": ["protected", "invented"],
+  "were no shorter": ["style"],
   "said nothing new": ["copy", "padded", "repeat", "in-file"],
 });
 

@@ -1,10 +1,22 @@
 import { z } from "zod";
 import { InputError } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
+import type { Manifest } from "../models/manifest.js";
 import type { Notice } from "./result.js";
 
 export const LARGEST_COUNT = 100;
 export const LONGEST_TEXT = 100_000;
+
+export const STYLES = ["formal", "casual", "simple", "short"] as const;
+
+/** Refuses a style that the model has not learned. */
+export function checkStyle(
+  { style }: Pick<ParaphraseOptions, "style">,
+  { settings }: Manifest,
+): void {
+  if (style === undefined || (settings.styles as string[] | undefined)?.includes(style)) return;
+  throw new InputError(`This model has not learned the style ${style}. The model "large" has.`);
+}
 
 export function checkText(text: unknown): string {
   if (typeof text !== "string")
@@ -26,6 +38,8 @@ export interface ParaphraseOptions {
   keep?: string[];
   /** How much rewording to aim for. Default `medium`. */
   change?: "low" | "medium" | "high";
+  /** By default results keep the source's register. It needs a model that has learned styles. */
+  style?: (typeof STYLES)[number];
   /** Default `greedy`, or `sample` for a model without a latent. */
   decoder?: "greedy" | "beam" | "sample";
   /** The width of the beam, up to 50. Default 5. */
@@ -44,6 +58,7 @@ export const paraphraseSettings = z.strictObject({
   count: z.int().min(1).max(LARGEST_COUNT).default(3),
   keep: z.array(z.string().trim().min(1).max(1000)).max(1000).default([]),
   change: z.enum(["low", "medium", "high"]).default("medium"),
+  style: z.enum(STYLES).optional(),
   raw: z.boolean().default(false),
   explain: z.boolean().default(false),
 });

@@ -3,6 +3,7 @@ import type { Manifest } from "../models/manifest.js";
 import type { Backend, ResultOf, Task } from "./backend.js";
 import {
   type CompareOptions,
+  checkStyle,
   checkText,
   compareOptions,
   type Pair,
@@ -37,6 +38,7 @@ export abstract class BaseParaphraser {
 
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
     const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
+    checkStyle(settings, this.manifest);
     return (await this.run([{ text: checkText(text), settings }], signal))[0];
   }
 
@@ -48,6 +50,7 @@ export abstract class BaseParaphraser {
     if (typeof texts === "string")
       throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
     const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
+    checkStyle(settings, this.manifest);
     const tasks = mapped(texts, (text) => ({ text: checkText(text), settings }));
     for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
       yield* await this.run(batch, signal);

@@ -4,12 +4,13 @@ import { faultsOf, type Judge, type TextPair } from "../scoring/judge.js";
 import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
 import type { Request } from "./options.js";
-import { declined, type Models, type Passage, passagesOf } from "./passage.js";
+import { declined, type Models, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
 import { type Candidate, select } from "./select.js";
 
 const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS];
 const UNFINISHED = { reason: "unfinished", message: "it ran past the model's length limit" };
+const NOT_SHORTER = { reason: "style", message: "it is no shorter than the input" };
 
 interface Job extends Outcome {
   settings: Request["settings"];
@@ -18,26 +19,24 @@ interface Job extends Outcome {
 
 function faultOf(
   { text, finished }: Proposal,
-  { constraints, veto }: Passage,
+  { passage: { constraints, veto }, settings }: Job,
   judge?: Judge,
 ): Notice | undefined {
   if (!finished || judge?.fits(text) === false) return UNFINISHED;
-  return noticesOf(CHECKS, text, constraints)[0] ?? veto(text);
+  const notShorter = settings.style === "short" && text.length >= constraints.source.length;
+  return noticesOf(CHECKS, text, constraints)[0] ?? (notShorter ? NOT_SHORTER : veto(text));
 }
 
 /** Draws that give one text are one candidate, with the highest of their log-probabilities. */
-function addProposal(
-  { candidates, passage, settings }: Job,
-  proposal: Proposal,
-  judge?: Judge,
-): void {
+function addProposal(job: Job, proposal: Proposal, judge?: Judge): void {
+  const { candidates, passage, settings } = job;
   const known = settings.raw ? undefined : candidates.find(({ text }) => text === proposal.text);
   if (known) {
     known.votes++;
     known.logProb = Math.max(known.logProb, proposal.logProb);
     return;
   }
-  const fault = settings.raw ? undefined : faultOf(proposal, passage, judge);
+  const fault = settings.raw ? undefined : faultOf(proposal, job, judge);
   candidates.push({
     ...proposal,
     votes: 1,

@@ -8,18 +8,23 @@ export class MaskedText {
   /** `text`, with the original's line breaks. */
   private readonly lines: string;
 
-  /** Equal spans share a sentinel. Once sentinels run out, spans stay for the model to copy. */
+  /**
+   * Equal spans share a sentinel. Once sentinels run out, spans stay for the model to copy.
+   * A span for which `shown` gives a text gets that, and no sentinel.
+   */
   constructor(
     original: string,
     spans: Span[],
     private readonly sentinels: string[],
+    shown: (span: Span) => string | undefined = () => undefined,
   ) {
-    const distinct = [...new Set(spans.map(({ text }) => text))].slice(0, sentinels.length);
+    const masked = spans.filter((span) => shown(span) === undefined);
+    const distinct = [...new Set(masked.map(({ text }) => text))].slice(0, sentinels.length);
     this.hidden = new Map(distinct.map((text, index) => [sentinels[index], text]));
     this.lines = replaceSpans(
       original,
       spans,
-      ({ text }) => sentinels[distinct.indexOf(text)] ?? text,
+      (span) => shown(span) ?? sentinels[distinct.indexOf(span.text)] ?? span.text,
     );
     this.text = unwrapped(this.lines)
       .toWellFormed()

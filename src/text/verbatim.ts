@@ -25,10 +25,15 @@ export function isReadable({ text }: Span, tokenizer: Speller): boolean {
 }
 
 /** Names and numbers are copied unasked. Frozen phrases and rare words might be replaced. */
-export function needsMark(span: Span): boolean {
+function needsMark(span: Span): boolean {
   return isRareWord(span) || (span.kind === "literal" && WORDS_ONLY.test(span.text));
 }
 
-export function marked(text: string): string {
-  return `${KEEP_MARK} ${text} ${KEEP_MARK}`;
+export function withoutMarks(text: string): string {
+  return text.replace(/\* ([^*]+) \*/g, "$1");
+}
+
+/** A readable span as the model sees it. */
+export function shownVerbatim(span: Span): string {
+  return needsMark(span) ? `${KEEP_MARK} ${span.text} ${KEEP_MARK}` : span.text;
 }

@@ -8,7 +8,7 @@ import { type Control, controlIds } from "../models/controls.js";
 import { changeBetween } from "../text/change.js";
 import { FUNCTION_WORDS } from "../text/english.js";
 import { findSpans, occurrences, replaceSpans, type Span } from "../text/spans.js";
-import { isReadable, marked, needsMark } from "../text/verbatim.js";
+import { isReadable, shownVerbatim } from "../text/verbatim.js";
 import type { Tokenizer } from "../tokenizer/tokenizer.js";
 import { END } from "../tokenizer/tokens.js";
 import type { Recipe } from "./recipe.js";
@@ -95,8 +95,7 @@ function verbatimTexts(
     const sentinel = hidden && !sentinels.has(span.text) && unused.pop();
     if (sentinel) sentinels.set(span.text, sentinel);
   }
-  const shown = (span: Span): string =>
-    sentinels.get(span.text) ?? (needsMark(span) ? marked(span.text) : span.text);
+  const shown = (span: Span): string => sentinels.get(span.text) ?? shownVerbatim(span);
   const longestFirst = [...sentinels].sort(([a], [b]) => b.length - a.length);
   const masked = ({ text }: Target): string =>
     longestFirst.reduce(
@@ -115,7 +114,7 @@ function maskedTexts({ source, targets }: Row, context: PackingContext): string[
 }
 
 /** Joins targets with end markers. Each takes one decoder input more than it has tokens. */
-function packed(
+export function packed(
   source: number[],
   targets: (Control & { ids: number[] })[],
   styles: string[],

@@ -6,6 +6,7 @@ import type { Group } from "../datasets/corpus.js";
 import { readCorpora, readCorpus } from "../datasets/read.js";
 import { seenShare } from "../datasets/statistics.js";
 import { InputError, type Notify } from "../errors.js";
+import { architectureNamed } from "../models/architectures.js";
 import type { Manifest } from "../models/manifest.js";
 import { changeBetween } from "../text/change.js";
 import { languageOf } from "../text/language.js";
@@ -23,11 +24,13 @@ export interface TrainingCorpus {
   credits: Manifest["training"]["data"];
 }
 
-function hashOf(...sets: Group[][]): string {
+function hashOf(styled: boolean, ...sets: Group[][]): string {
   const hash = createHash("sha256");
   for (const groups of sets) {
     for (const { sentences, different, fluent = "", style = "" } of groups)
-      hash.update(JSON.stringify(sentences) + (different ? "0" : "") + fluent + style);
+      hash.update(
+        JSON.stringify(sentences) + (different ? "0" : "") + fluent + (styled ? style : ""),
+      );
     hash.update("\n");
   }
   return hash.digest("hex");
@@ -110,7 +113,11 @@ export async function readData(
   return {
     training,
     validation,
-    hash: hashOf(training, validation),
+    hash: hashOf(
+      Boolean(architectureNamed(recipe.architecture).packsTargets),
+      training,
+      validation,
+    ),
     language: recipe.language ?? (await languageOf(sample.map(({ sentences }) => sentences[0]))),
     credits:
       recipe.data ?? trainPaths.map((path) => ({ name: basename(path), licence: "not stated" })),

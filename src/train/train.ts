@@ -4,7 +4,7 @@ import { freshWeights, storedWeights, type WeightSource } from "../backend/torch
 import { sentencesOf } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
 import { checkDistinct } from "../io/files.js";
-import { BUNDLED_JUDGE, BUNDLED_MODEL, readModel } from "../io/folder.js";
+import { BUNDLED_JUDGE, BUNDLED_MODEL, folderNamed, readModel } from "../io/folder.js";
 import { openTorch } from "../io/libtorch/setup.js";
 import { baseWeights } from "../io/pretrained/adapted.js";
 import { MANIFEST_FILE, type StoredModel } from "../io/stored-model.js";
@@ -36,7 +36,7 @@ export interface TrainOptions extends LoopHooks {
   out: string;
   /** Changes to the recipe, such as `{ "training.epochs": 3 }`. */
   set?: Record<string, unknown>;
-  /** A model folder to fine-tune, `bundled` or `bundled-judge`. */
+  /** A model folder to fine-tune, `bundled`, `bundled-judge` or `large`. */
   from?: string;
   resume?: boolean;
   overwrite?: boolean;
@@ -55,7 +55,8 @@ export interface TrainResult {
 
 async function startingModel({ from, out }: TrainOptions): Promise<StoredModel | undefined> {
   if (from === undefined) return undefined;
-  const folder = { bundled: BUNDLED_MODEL, "bundled-judge": BUNDLED_JUDGE }[from] ?? from;
+  const folder =
+    { bundled: BUNDLED_MODEL, "bundled-judge": BUNDLED_JUDGE }[from] ?? folderNamed(from);
   checkDistinct([join(folder, MANIFEST_FILE)], [join(out, MANIFEST_FILE)]);
   return readModel(folder);
 }

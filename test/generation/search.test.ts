@@ -90,7 +90,7 @@ test("a narrow beam gives its width in different hypotheses, of words only, what
 
 test("sampling follows the probabilities, and leaves out the tail", () => {
   const scores = Float32Array.from([0.01, 0.59, 0.1, 0.3], Math.log);
-  const { select } = sampling([new Random(0)]);
+  const { select } = sampling([{ random: new Random(0) }]);
   const shares = [0, 0, 0, 0];
   for (let draw = 0; draw < 20_000; draw++) shares[select(ranked(scores), 0).token] += 1 / 20_000;
   expect(shares[0]).toBe(0);
@@ -132,11 +132,7 @@ test("the first draws of neighbouring keys are standard normal and unrelated", (
 test("the draws of one source share their steps until they part, and each writes what it would alone", async () => {
   const [prompt] = promptsOf([[1, 2]]);
   const keys = [0, 1, 2, 3, 4, 5];
-  const choiceFor = (some) =>
-    sampling(
-      some.map((key) => new Random(key)),
-      0,
-    );
+  const choiceFor = (some) => sampling(some.map((key) => ({ random: new Random(key), cutoff: 0 })));
   const widths = [];
   const counting = {
     ...table,

@@ -62,6 +62,12 @@ const FULL_LOGITS = {
       target,
       noise,
     ),
+  t5(model, { source, target, packing: { positions, ...controls } }) {
+    const { t5 } = model;
+    const input = model.embed(target.slice(1, 0, -1), controls);
+    const memory = t5.encode(source, noDropout);
+    return t5.logits(t5.decode(memory, undefined, input, positions, noDropout).states);
+  },
   "scsved-t5": (model, { source, target }, noise) =>
     new T5EncodedSource(
       model,

@@ -211,7 +211,13 @@ describe("from a pretrained folder to a model with a judge", () => {
     ["scsved-t5-judge", labelled, {}, undefined, "--from"],
     ["scsved-t5-judge", pairs, {}, "generator", "no row labelled 0"],
     ["tcvae", pairs, { task: "judge" }, undefined, "has no judge"],
-    ["tcvae", pairs, { "pretrained.name": "a/b" }, undefined, "needs the architecture scsved-t5"],
+    [
+      "tcvae",
+      pairs,
+      { "pretrained.name": "a/b" },
+      undefined,
+      "needs the architecture t5, scsved-t5",
+    ],
     ["scsved-t5", pairs, { ...start, "model.frozenLayers": 2 }, undefined, "cannot exceed"],
     [
       "scsved-t5",

@@ -148,6 +148,7 @@ test("a clause keeps its closing colon, and a later one gains no capital", () =>
   const prompt = new MaskedPrompt(
     { text: "Anika knows the code:", spans, midSentence: true },
     manifest,
+    undefined,
   );
   expect(prompt.restore(`The code is known to ${manifest.sentinels[0]}.`)).toBe(
     "the code is known to Anika:",

@@ -5,6 +5,9 @@ import { Tokenizer } from "../../src/tokenizer/tokenizer.js";
 import { padSentences } from "../../src/tokenizer/tokens.js";
 import { learnVocabulary } from "../../src/tokenizer/vocabulary.js";
 import { annotatorFor } from "../../src/train/annotate.js";
+import { ProcessGroup } from "../../src/train/distributed/process-group.js";
+import { shardFor } from "../../src/train/distributed/shard.js";
+import { packed } from "../../src/train/packed-rows.js";
 import { loadRecipe } from "../../src/train/recipe.js";
 import { Trainer } from "../../src/train/trainer.js";
 
@@ -33,6 +36,15 @@ const TRANSFORMER = {
   },
 };
 
+const T5 = {
+  width: 32,
+  heads: 2,
+  headWidth: 8,
+  feedForwardWidth: 48,
+  encoderLayers: 2,
+  decoderLayers: 2,
+};
+
 const SHRUNK = {
   tcvae: TRANSFORMER,
   "tcvae-var-attention": TRANSFORMER,
@@ -48,16 +60,10 @@ const SHRUNK = {
     "model.semantic.width": 16,
     "model.syntactic.width": 8,
   },
+  t5: { pretrained: null, "model.adapter": null, "model.t5": T5 },
   "scsved-t5": {
     pretrained: null,
-    "model.t5": {
-      width: 32,
-      heads: 2,
-      headWidth: 8,
-      feedForwardWidth: 48,
-      encoderLayers: 2,
-      decoderLayers: 2,
-    },
+    "model.t5": T5,
     "model.frozenLayers": 1,
     "model.judgeLayers": 1,
     "model.latentScale": 1,
@@ -95,7 +101,7 @@ export async function tinyTrainer(name, changes = {}) {
   const tokenizer = new Tokenizer(learnVocabulary(PAIRS.flatMap(Object.values), recipe.vocabulary));
   const annotated = await annotatorFor(recipe, tokenizer, () => {});
   const pairs = PAIRS.map(({ source, target }) =>
-    annotated({ source: tokenizer.encode(source), target: tokenizer.encode(target) }),
+    annotated(packed(tokenizer.encode(source), [{ ids: tokenizer.encode(target) }], [])),
   );
   return {
     recipe,
@@ -110,11 +116,7 @@ export const floats = (values, shape = [values.length]) =>
 export const sentences = (rows) => engine.ops.constant(padSentences(rows));
 export const valuesOf = (tensor) => [...tensor.read().data];
 
-export const batchOf = (pairs) => ({
-  source: sentences(pairs.map(({ source }) => source)),
-  target: sentences(pairs.map(({ target }) => target)),
-  annotation: sentences(pairs.map(({ annotation = [] }) => annotation)),
-});
+export const batchOf = (pairs) => shardFor(ProcessGroup.alone(engine), engine.ops, { pairs }).batch;
 
 export function contextOf(changes = {}) {
   const noise = engine.noise(new Random("noise"), { dropout: false });

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { LARGEST_COUNT, type ParaphraseOptions } from "../../paraphrase/options.js";
+import { LARGEST_COUNT, type ParaphraseOptions, STYLES } from "../../paraphrase/options.js";
 import { withSearchOptions } from "./search-options.js";
 import { repeated, wholeNumber } from "./terminal.js";
 
@@ -15,7 +15,7 @@ export interface ParaphraseFlags extends ModelFlags, Omit<ParaphraseOptions, "si
 
 export function withModelOptions(command: Command): Command {
   return command
-    .option("--model <dir>", "a model folder (default: the bundled model)")
+    .option("--model <dir>", "a model folder, or large (default: the bundled model)")
     .option("--judge <dir>", "a Judge's folder (default: the bundled Judge, for English)");
 }
 
@@ -29,7 +29,8 @@ export function withParaphraseOptions(command: Command): Command {
   withModelOptions(command)
     .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
     .option("--keep <phrase>", "a phrase that must not change; repeatable", repeated)
-    .addOption(change.default("medium"));
+    .addOption(change.default("medium"))
+    .addOption(new Option("--style <name>", "a style to write in").choices(STYLES));
   return withSearchOptions(command)
     .option("--raw", "the model's output, unchecked")
     .option("--explain", "also list the rejected candidates, with reasons");

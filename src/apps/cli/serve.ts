@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { Command } from "commander";
 import { InputError } from "../../errors.js";
 import { BUNDLED_MODEL } from "../../io/folder.js";
+import { wholeModelFolder } from "../../io/whole-model.js";
 import type { ServeOptions } from "../server/serve.js";
 import { type ModelFlags, withModelOptions } from "./paraphrase-options.js";
 import { deviceOption, notify, wholeNumber } from "./terminal.js";
@@ -14,7 +15,12 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
   if (token === "")
     throw new InputError("OTHERWORDS_TOKEN is empty. Give it a value, or unset it.");
   const { serve } = await import("../server/serve.js");
-  const server = await serve({ ...flags, model, token, notify });
+  const server = await serve({
+    ...flags,
+    model: await wholeModelFolder(model, notify),
+    token,
+    notify,
+  });
   const stopped = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
   notify(`Listening on ${server.url}`);
   if (!token && !/^(localhost|127\..*|::1)$/.test(flags.host))
@@ -50,7 +56,10 @@ export function playgroundCommand(): Command {
         model = BUNDLED_MODEL,
         ...flags
       }: ModelFlags & { out: string; overwrite?: boolean }) => {
-        await (await import("../server/playground.js")).writePlayground({ model, ...flags });
+        await (await import("../server/playground.js")).writePlayground({
+          model: await wholeModelFolder(model, notify),
+          ...flags,
+        });
         notify(`Wrote ${flags.out}.`);
       },
     );

@@ -5,7 +5,8 @@ import { secureHeaders } from "hono/secure-headers";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { InputError, messageOf, type Notify, parseStrictly } from "../../errors.js";
-import { BUNDLED_MODEL } from "../../io/folder.js";
+import { BUNDLED_MODEL, readManifest } from "../../io/folder.js";
+import { checkStyle } from "../../paraphrase/options.js";
 import { compareBody, LARGEST_BODY_BYTES, openApiDocument, requestBody } from "./openapi.js";
 import { type Folders, playgroundFiles } from "./playground.js";
 import { type Queue, QueueFull } from "./queue.js";
@@ -51,6 +52,7 @@ export async function createApp(
   queue: Queue,
   { model, judge, token, notify }: AppOptions,
 ): Promise<Hono> {
+  const manifest = await readManifest(model);
   const app = new Hono().use(secureHeaders({ strictTransportSecurity: false }));
   if (token) app.use("/v1/*", bearer(token));
   // The playground downloads the model files, so a user's own model needs the token too.
@@ -76,6 +78,7 @@ export async function createApp(
       await bodyOf(context),
       "Wrong request",
     );
+    checkStyle(settings, manifest);
     const tasks = texts.map((text) => ({ text, settings }));
     return context.json({ results: await queue.submit(tasks, context.req.raw.signal) });
   });

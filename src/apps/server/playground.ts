@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../errors.js";
 import { readBytes, writeSafely } from "../../io/files.js";
-import { BUNDLED_JUDGE, MODEL_FILES, readModel } from "../../io/folder.js";
+import { BUNDLED_JUDGE, MODEL_FILES, readManifest } from "../../io/folder.js";
 import { usesBundledJudge } from "../../io/open.js";
 import { packagePath } from "../../io/paths.js";
 import { openBackend } from "../node.js";
@@ -16,7 +16,7 @@ export interface Folders {
 export async function playgroundFiles({ model, judge }: Folders): Promise<Map<string, string>> {
   const built = packagePath("dist/web");
   const judgeFolder =
-    judge ?? (usesBundledJudge((await readModel(model)).manifest) ? BUNDLED_JUDGE : undefined);
+    judge ?? (usesBundledJudge(await readManifest(model)) ? BUNDLED_JUDGE : undefined);
   const filesIn = (route: string, folder?: string): [string, string][] =>
     folder === undefined ? [] : MODEL_FILES.map((file) => [`${route}/${file}`, join(folder, file)]);
   return new Map([

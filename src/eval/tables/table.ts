@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { regroup } from "../../datasets/regroup/regroup.js";
 import { InputError, type Notify } from "../../errors.js";
 import { readText, roundedJson, writeSafely } from "../../io/files.js";
-import { readModel } from "../../io/folder.js";
+import { folderNamed, readManifest } from "../../io/folder.js";
 import { CHECKPOINT_FILE } from "../../train/checkpoint.js";
 import type { Progress } from "../../train/loop.js";
 import { builtInRecipes, loadRecipe } from "../../train/recipe.js";
@@ -156,7 +156,7 @@ class Comparison {
       epochs = null,
       minutes = null,
       hardware = null,
-    } = model ? (await readModel(model)).manifest.training : {};
+    } = model ? (await readManifest(folderNamed(model))).training : {};
     return { ...report, epochs, minutes, hardware };
   }
 

@@ -75,6 +75,7 @@ export async function t5Weights(
   ];
   const rows = [...MARKER_ROWS, ...kept.map(([text]) => rowOf.get(text) ?? 0)];
   return ({ name, shape }) => {
+    if (name === "t5.output.bias") return { data: new Float32Array(shape[0]), shape };
     const theirs = pretrainedName(name, layout, decoderLayers);
     if (theirs === undefined) return undefined;
     const isWordTable = /^(shared|lm_head)\./.test(theirs);
