@@ -1,6 +1,7 @@
 # The adapter of `--model large`. docs/large-model.md gives the commands that use it.
 extends: t5-adapter
 language: en
+training: { steps: 1800 } # one stage of about two hours on two cores
 data:
   - { name: "Model-written groups, in data/ of the repository", licence: MIT }
   - { name: "Sentences of Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }

@@ -41,6 +41,11 @@ export async function applyReview(
           accepted[1].line,
           `row ${row} is reworded in place, so accept only one of its paraphrases`,
         );
+      for (const { line, paraphrase } of accepted) {
+        const fault = example?.entities?.faultIn(paraphrase);
+        if (fault)
+          throw faultAt(sheet, line, `its paraphrase cannot be added, as ${fault.message}`);
+      }
       const additions = [...new Set(accepted.map(({ paraphrase }) => paraphrase))];
       summary.rows = Math.max(summary.rows, row);
       summary.additions += additions.length;

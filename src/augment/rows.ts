@@ -28,11 +28,14 @@ export class RowParaphraser {
         (intents.length > 0 && !intents.includes(example.label ?? ""))
       )
         return [];
-      if (!this.fileIndex.repeats(example, row)) return [{ block, ...this.ask(example) }];
+      const shortfall = this.fileIndex.repeats(example, row)
+        ? REPEATED_ROW
+        : example.entities?.fault;
+      if (!shortfall) return [{ block, ...this.ask(example) }];
       results.set(block, {
         source: example.text,
         paraphrases: [],
-        shortfall: REPEATED_ROW,
+        shortfall,
         warnings: [],
       });
       return [];
@@ -49,14 +52,21 @@ export class RowParaphraser {
   } {
     const { document, settings } = this;
     const annotated = document.kind === "rasa" ? new AnnotatedText(example.text) : undefined;
-    const keep = [...settings.keep, ...(example.keep ?? []), ...(annotated?.values ?? [])];
-    const veto = this.fileIndex.vetoFor(example);
+    const keep = [
+      ...settings.keep,
+      ...(example.keep ?? []),
+      ...(annotated?.values ?? []),
+      ...(example.entities?.values ?? []),
+    ];
+    const inFile = this.fileIndex.vetoFor(example);
+    const veto: Request["veto"] = (text) => example.entities?.faultIn(text) ?? inFile(text);
     return {
       request: {
         text: annotated?.text ?? example.text,
         settings: { ...settings, keep },
         wrapped: document.kind === "markdown",
         veto,
+        guard: example.guard,
       },
       read(result) {
         // The pipeline skips the veto for raw or multi-sentence texts, so apply it again.

@@ -11,7 +11,7 @@ import {
 
 const CURLY_APOSTROPHE = /(?<=[\p{L}\p{Co}])’/gu;
 const STRAIGHT_APOSTROPHE = /(?<=[\p{L}\p{Co}])'/gu;
-const FINAL_MARKS = /[.!?…]+$/;
+const FINAL_MARK = /[.!?…]$/;
 const UNPUNCTUATED_END = /[\p{L}\p{N}\p{Co}]$/u;
 const QUESTION_WORD =
   /^(what|how|when|where|why|who|which|is|are|am|do|does|did|can|could|will|would|should)\b/i;
@@ -54,6 +54,11 @@ export class MaskedPrompt {
         : text;
   }
 
+  /** Whether an output has the tags and unnumbered arguments in their order. */
+  keepsOrder(output: string): boolean {
+    return this.masked.keepsOrder(output);
+  }
+
   /** Restores the spans, and the source's case and final punctuation, in a model's output. */
   restore(written: string): string {
     // The source's own asterisks are sentinels, so one that is written is a fault.
@@ -62,8 +67,7 @@ export class MaskedPrompt {
     let plain =
       text.search(CURLY_APOSTROPHE) < 0 ? output : output.replace(STRAIGHT_APOSTROPHE, "’");
     if (this.normalised) {
-      if (!FINAL_MARKS.test(text))
-        plain = plain.replace(/[.!?…:]*$/, text.endsWith(":") ? ":" : "");
+      if (!FINAL_MARK.test(text)) plain = plain.replace(/[.!?…:]*$/, text.endsWith(":") ? ":" : "");
       if (this.source.midSentence || /^\p{Ll}/u.test(text))
         plain = plain.replace(OPENING_CAPITAL, (letter) => letter.toLowerCase());
       if (/^\p{Ll}\P{Lu}*$/u.test(text)) plain = plain.toLowerCase();

@@ -24,6 +24,8 @@ export interface Proposal {
   logProb: number;
   /** False when it was cut off at the length limit. */
   finished: boolean;
+  /** Set if markup may have changed places, which the text cannot show of two equal arguments. */
+  reordered?: boolean;
 }
 
 /** Writes candidate rewordings. What it gives for a source does not depend on the other sources. */
@@ -59,6 +61,7 @@ function spliced(
     text: replaceSpans(text, ranges, (_, index) => reworded[index].text),
     logProb: mean(reworded.map(({ logProb }) => logProb)),
     finished: reworded.every(({ finished }) => finished),
+    reordered: reworded.some(({ reordered }) => reordered),
   };
 }
 
@@ -108,6 +111,7 @@ export class ModelProposer implements Proposer {
             text: part.prompt.restore(text),
             logProb,
             finished,
+            reordered: !part.prompt.keepsOrder(text),
           })),
         );
       }

@@ -38,7 +38,8 @@ function rejoin(source: string, reworded: Outcome[], rank: number): Paraphrase {
   const parts = reworded.map(({ chosen }) => chosen[rank % chosen.length]);
   const passages = reworded.map(({ passage }) => passage);
   const pieces = passages.map(
-    ({ start }, at) => source.slice(passages[at - 1]?.end ?? 0, start) + parts[at].text,
+    ({ start, retype }, at) =>
+      source.slice(passages[at - 1]?.end ?? 0, start) + retype(parts[at].text),
   );
   const text = pieces.join("") + source.slice(passages[passages.length - 1].end);
   const pairs = passages.map((passage, at): [string, string] => [passage.text, parts[at].text]);
@@ -88,7 +89,9 @@ export function assemble(
   const reworded = outcomes.filter(({ chosen }) => chosen.length > 0);
   const found = Math.max(0, ...reworded.map(({ chosen }) => chosen.length));
   const rejected = outcomes
-    .flatMap((outcome) => outcome.rejected)
+    .flatMap(({ rejected, passage }) =>
+      rejected.map((one) => ({ ...one, text: passage.retype(one.text) })),
+    )
     .map(({ reason, message, ...one }) => ({
       ...published(one.text, [one], one.change),
       reason,

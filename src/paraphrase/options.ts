@@ -89,6 +89,8 @@ export interface Request {
   wrapped?: boolean;
   /** A check of the caller's own, on the whole text. */
   veto?: (paraphrase: string) => Notice | undefined;
+  /** The same, on each sentence. */
+  guard?: (sentence: string, paraphrase: string) => Notice | undefined;
 }
 
 /** Graphs are built at their first use. This request builds them all, ahead of a user's. */

@@ -5,7 +5,8 @@ import type { Judge } from "../scoring/judge.js";
 import { isForeign } from "../text/language.js";
 import { clausesOf, type Segment, segmentsOf } from "../text/segments.js";
 import { replaceSpans } from "../text/spans.js";
-import { plainWords, withApostrophes } from "../text/words.js";
+import { type PlainText, plainText } from "../text/typed.js";
+import { plainWords } from "../text/words.js";
 import type { Request } from "./options.js";
 
 /** All that the pipeline knows of its models. */
@@ -15,38 +16,49 @@ export interface Models {
   judge: Judge | undefined;
 }
 
-/** One sentence or clause of an input. */
-export interface Passage extends Segment {
+/** One sentence or clause of an input, made plain. `start` and `end` are those of the original. */
+export interface Passage extends Segment, PlainText {
   constraints: Constraints;
   /** The caller's own check. */
   veto(candidate: string): Notice | undefined;
 }
+
+const FIXED = {
+  reason: "no-words",
+  message:
+    "It is a heading, a label, a quotation or part of a letter's frame, which stay as they are.",
+};
 
 export function languageName(code: string): string {
   return new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
 }
 
 export function passagesOf(
-  { text: given, settings, wrapped, veto }: Request,
+  { text, settings, wrapped, veto, guard }: Request,
   { proposer, judge, manifest }: Models,
 ): Passage[] {
   const english = manifest.language === "en";
-  const input = english && settings.keep.length === 0 ? withApostrophes(given) : given;
-  const keep = [...settings.keep, ...proposer.unknownSymbols(input)];
-  const segments = segmentsOf(input, { keep, wrapped, english }).flatMap((sentence) =>
-    judge?.fits(sentence.text) === false ? clausesOf(sentence) : sentence,
+  const options = { keep: [...settings.keep, ...proposer.unknownSymbols(text)], wrapped, english };
+  const segments = segmentsOf(text, options).flatMap((sentence) =>
+    !sentence.fixed && judge?.fits(sentence.text) === false ? clausesOf(sentence) : sentence,
   );
-  return segments.map(({ start, end, ...segment }) => ({
-    start,
-    end,
-    ...segment,
-    constraints: { source: segment.text, spans: segment.spans, english },
-    // A veto reads the whole text, so it cannot be applied to one passage of several.
-    veto: (candidate) =>
-      segments.length > 1
-        ? undefined
-        : veto?.(input.slice(0, start) + candidate + input.slice(end)),
-  }));
+  return segments.map((segment) => {
+    const { start, end } = segment;
+    const plain = plainText(segment, options);
+    return {
+      ...segment,
+      ...plain,
+      constraints: { source: plain.text, spans: plain.spans, english },
+      veto(candidate) {
+        const typed = plain.retype(candidate);
+        // A veto reads the whole text, so it cannot be applied to one passage of several.
+        const whole = segments.length === 1 ? veto : undefined;
+        return (
+          guard?.(segment.text, typed) ?? whole?.(text.slice(0, start) + typed + text.slice(end))
+        );
+      },
+    };
+  });
 }
 
 /** Why a passage cannot be reworded, if it cannot. */
@@ -55,6 +67,7 @@ export async function declined(
   { proposer, judge, manifest }: Models,
 ): Promise<Notice | undefined> {
   const { text, spans } = passage;
+  if (passage.fixed) return FIXED;
   if (await isForeign(text, manifest.language)) {
     return {
       reason: "language",

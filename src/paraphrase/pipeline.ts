@@ -10,6 +10,10 @@ import { type Candidate, select } from "./select.js";
 
 const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS];
 const UNFINISHED = { reason: "unfinished", message: "it ran past the model's length limit" };
+const REORDERED = {
+  reason: "protected",
+  message: "it moves an argument that is filled in by position",
+};
 const NOT_SHORTER = { reason: "style", message: "it is no shorter than the input" };
 
 interface Job extends Outcome {
@@ -18,13 +22,15 @@ interface Job extends Outcome {
 }
 
 function faultOf(
-  { text, finished }: Proposal,
-  { passage: { constraints, veto }, settings }: Job,
+  { text, finished, reordered }: Proposal,
+  { passage: { constraints, veto, start, end }, settings }: Job,
   judge?: Judge,
 ): Notice | undefined {
   if (!finished || judge?.fits(text) === false) return UNFINISHED;
-  const notShorter = settings.style === "short" && text.length >= constraints.source.length;
-  return noticesOf(CHECKS, text, constraints)[0] ?? (notShorter ? NOT_SHORTER : veto(text));
+  const [failed] = noticesOf(CHECKS, text, constraints);
+  if (failed) return failed;
+  if (reordered) return REORDERED;
+  return settings.style === "short" && text.length >= end - start ? NOT_SHORTER : veto(text);
 }
 
 /** Draws that give one text are one candidate, with the highest of their log-probabilities. */

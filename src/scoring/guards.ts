@@ -1,4 +1,5 @@
 // Checks that need no model, and are exact about what they test.
+import { linePrefix } from "../text/layout.js";
 import { isRareWord, type Span } from "../text/spans.js";
 import { plainForm, plainWords, wordingOf } from "../text/words.js";
 import { altersSpans, inventedSpans } from "./spans.js";
@@ -35,6 +36,14 @@ export function padsSource(source: string, target: string): boolean {
   return spaced(target).includes(spaced(source));
 }
 
+/** The last word of a lead-in such as "To build it, run:" takes what follows as its object. */
+const GOVERNS_NEXT = /\b(?:run|type|enter|use|try|call|add|is|are|includes?|like|as|with|by|to):$/i;
+
+function leadsInLike(source: string, target: string): boolean {
+  const ending = GOVERNS_NEXT.exec(source)?.[0] ?? ":";
+  return target.endsWith(ending) && target.split(":").length === source.split(":").length;
+}
+
 /** For our own candidates only: another writer may copy, or use a rare word. */
 export const PROPOSAL_GUARDS: Check[] = [
   { reason: "no-words", message: "it has no words", fails: (target) => plainForm(target) === "" },
@@ -54,6 +63,16 @@ export const PROPOSAL_GUARDS: Check[] = [
     message: "it moves the quotation whose full stop ends the sentence",
     fails: (target, { source }) =>
       CLOSING_QUOTATION.test(source) && !CLOSING_QUOTATION.test(target),
+  },
+  {
+    reason: "grammar",
+    message: "it does not lead into what follows the colon",
+    fails: (target, { source }) => source.endsWith(":") && !leadsInLike(source, target),
+  },
+  {
+    reason: "protected",
+    message: "it begins like a list, a heading or a quotation",
+    fails: (target, { source }) => linePrefix(target) !== linePrefix(source),
   },
   {
     reason: "invented",

@@ -21,7 +21,7 @@ export function altersSpans(source: string, spans: Span[], candidate: string): b
 
 /** The numbers, names, rare words and markup of the candidate that the source lacks. */
 export function inventedSpans(source: string, candidate: string, english: boolean): Span[] {
-  return findSpans(candidate, { english }).filter(({ text, kind }) =>
+  return findSpans(candidate, { english, labels: false }).filter(({ text, kind }) =>
     // A name may gain its capital, and two of the source's names may come to stand side by side.
     kind === "name"
       ? text

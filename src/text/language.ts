@@ -1,11 +1,13 @@
 import { isEnglishWord } from "./english.js";
 import { findSpans, replaceSpans } from "./spans.js";
+import { plainWords } from "./words.js";
 
 /** The language of a model with no dominant training language. No input counts as foreign. */
 export const UNDETERMINED = "und";
 
 /** The score margin needed to call a text foreign. Smaller ones are unreliable on short text. */
 const CLEAR_LEAD = 0.15;
+const MANY_UNKNOWN_WORDS = 5;
 
 function prose(text: string): string {
   const literals = findSpans(text, { english: false });
@@ -24,12 +26,13 @@ function looksEnglish(text: string): boolean {
 /** The identifier takes a moment and 60 MB to load, so plain English never reaches it. */
 async function identify(
   text: string,
-): Promise<{ language: string; lead: (over: string) => number }> {
+): Promise<{ language: string; reliable: boolean; lead: (over: string) => number }> {
   const { eld } = await import("eld/extrasmall");
   const result = eld.detect(text);
   const scores = result.getScores();
   return {
     language: result.language,
+    reliable: result.isReliable(),
     lead: (over) => (scores[result.language] ?? 0) - (scores[over] ?? 0),
   };
 }
@@ -39,7 +42,12 @@ export async function isForeign(text: string, language: string): Promise<boolean
   const words = prose(text);
   if (language === UNDETERMINED || (language === "en" && looksEnglish(words))) return false;
   if (language === "en" && !/\p{sc=Latin}/u.test(words)) return /\p{L}/u.test(words);
-  return (await identify(words)).lead(language) > CLEAR_LEAD;
+  const { reliable, lead } = await identify(words);
+  if (language !== "en") return lead(language) > CLEAR_LEAD;
+  // The identifier takes English jargon and typos for another language, but seldom reliably.
+  if (reliable) return lead(language) > CLEAR_LEAD / 2;
+  const unknown = plainWords(words).filter((word) => !isEnglishWord(word));
+  return lead(language) > CLEAR_LEAD && unknown.length >= MANY_UNKNOWN_WORDS;
 }
 
 /** The language that four in five of the sentences are in, if there is one. */

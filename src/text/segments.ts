@@ -1,21 +1,25 @@
-import { findSpans, replaceSpans, type Span, type SpanOptions } from "./spans.js";
+import { LineScanner, LOOKAHEAD, type ScannedLine } from "./layout.js";
+import { instructionLength } from "./payload.js";
+import { blotted, sentencesIn } from "./sentences.js";
+import { findSpans, type Span, type SpanOptions } from "./spans.js";
+import { type Range, withTagsAsBreaks } from "./templates.js";
 
 /** A piece of text that is reworded on its own. The layout between segments is preserved. */
-export interface Segment {
-  start: number;
-  end: number;
+export interface Segment extends Range {
   text: string;
   /** Its protected spans, with offsets relative to the segment. */
   spans: Span[];
   /** Whether it is a later clause of its sentence, whose rewording takes no capital. */
   midSentence: boolean;
+  /** Set on language that must stay: a heading, a letter's frame, or a prompt's payload. */
+  fixed?: boolean;
 }
 
-const FENCE = /^\s*(`{3,}|~{3,})/;
-/** Indentation, and the marks of lists, quotations, headings and check boxes. */
-const LINE_PREFIX = /^\s*(?:(?:[-*+•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\])\s+)*/;
-const TABLE_ROW = /^\s*\|/;
-const ABBREVIATION = /\b(?:vs|etc|e\. ?g|i\. ?e|approx|Inc|Ltd|Co|No|Fig|\p{Lu})\.\s*$/u;
+export interface SegmentOptions extends SpanOptions {
+  /** Whether the text is Markdown's, where every line break merely wraps a paragraph. */
+  wrapped?: boolean;
+}
+
 /** A conjunction or mark between clauses, kept as it is. Excludes the "and" that ends a list. */
 const CLAUSE_JOINT = new RegExp(
   "[;:] | [—–-] |—|(?<!, [^,]{1,25}), (?:and|or) |, (?:so|yet|then) |" +
@@ -24,42 +28,23 @@ const CLAUSE_JOINT = new RegExp(
 );
 const LEAST_CLAUSE_WORDS = 4;
 
-interface Line {
-  start: number;
-  end: number;
-  /** Its words, without the marks before them. */
-  body: string;
-  /** Whether no layout separates it from the line above. */
-  follows: boolean;
-}
+/** With offsets into the whole text. */
+type Line = ScannedLine & { body: string };
+type Run = Range & { fixed: boolean };
 
-/** The lines that are neither blank, nor code, nor a table's. */
-function proseLines(text: string): Line[] {
-  const lines: Line[] = [];
-  let fence: string | undefined;
-  let open = false;
-  for (const { 0: line, index } of text.matchAll(/^.*$/gm)) {
-    // Between the two characters of CRLF there is an empty match that is no line.
-    if (text[index] === "\n" && text[index - 1] === "\r") continue;
-    const mark = FENCE.exec(line)?.[1];
-    const fenced = fence !== undefined || mark !== undefined;
-    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
-    const prefix = LINE_PREFIX.exec(line)?.[0] ?? "";
-    const body = line.slice(prefix.length).trimEnd().replace(/\\$/, "");
-    const code = /^( {4}|\t)\s*$/.test(prefix) && /[;={}()]/.test(body);
-    const prose = !fenced && !code && body !== "" && !TABLE_ROW.test(line);
-    const start = index + prefix.length;
-    if (prose)
-      lines.push({
-        start,
-        end: start + body.length,
-        body,
-        follows: open && /^[\s>]*$/.test(prefix),
-      });
-    // Two spaces or a backslash at the end are Markdown's hard break.
-    open = prose && !prefix.includes("#") && !/( {2}|\\)$/.test(line);
-  }
-  return lines;
+/** The lines that hold language. */
+function linesOf(text: string, markdown: boolean): Line[] {
+  const scanner = new LineScanner(markdown);
+  // Between the two characters of CRLF there is an empty match that is no line.
+  const lines = [...text.matchAll(/^.*$/gm)].filter(
+    ({ index }) => text[index] !== "\n" || text[index - 1] !== "\r",
+  );
+  return lines.flatMap(({ 0: line, index }, at) => {
+    const ahead = lines.slice(at + 1, at + 1 + LOOKAHEAD).map(([next]) => next);
+    const { start, end, ...scanned } = scanner.scan(line, ahead);
+    if (scanned.kind === "layout") return [];
+    return { ...scanned, start: index + start, end: index + end, body: line.slice(start, end) };
+  });
 }
 
 /** Whether a line looks cut off by a margin, with the rest of its sentence below. */
@@ -69,47 +54,23 @@ function runsInto({ body }: Line, next: Line): boolean {
   return next.follows && body.length > 40 && /[\p{L}\p{N},]$/u.test(body) && midSentence;
 }
 
-/** Runs of prose. Unless `wrapped`, lines are joined only if they form whole sentences. */
-function proseRuns(text: string, wrapped: boolean): [start: number, end: number][] {
+/** Runs of language. Unless `wrapped`, lines are joined only if they form whole sentences. */
+function runsOf(text: string, wrapped: boolean): Run[] {
   const chains: Line[][] = [];
-  const lines = proseLines(text);
+  const lines = linesOf(withTagsAsBreaks(text), wrapped);
   for (const [index, line] of lines.entries()) {
     if (index > 0 && (wrapped ? line.follows : runsInto(lines[index - 1], line)))
       chains[chains.length - 1].push(line);
     else chains.push([line]);
   }
-  return chains.flatMap((chain): [number, number][] => {
+  return chains.flatMap((chain) => {
     const [first, last] = [chain[0], chain[chain.length - 1]];
+    const fixed = first.kind === "fixed";
     // A list of unpunctuated utterances, one a line, is not a paragraph.
     const whole = wrapped || (!/^\p{Ll}/u.test(first.body) && /[.!?:]/.test(last.body));
-    return whole ? [[first.start, last.end]] : chain.map(({ start, end }) => [start, end]);
+    const ranges = whole ? [{ start: first.start, end: last.end }] : chain;
+    return ranges.map(({ start, end }) => ({ start, end, fixed }));
   });
-}
-
-/** Replaces spans with Xs of the same length, so that no boundary is found inside one. */
-function blotted(text: string, spans: Span[]): string {
-  const blot = ({ text: span }: Span): string =>
-    /[.!?]["”»'’]$/.test(span) ? `${"X".repeat(span.length - 2)}."` : "X".repeat(span.length);
-  return replaceSpans(text, spans, blot).replace(/[\r\n][\s>]*|\s/g, (gap) =>
-    " ".repeat(gap.length),
-  );
-}
-
-const sentenceSegmenter = new Intl.Segmenter("en", { granularity: "sentence" });
-
-function sentencesOf(run: string, options: SpanOptions): [number, number][] {
-  const found: [number, number][] = [];
-  const literals = findSpans(run, options).filter(
-    ({ kind, text }) => kind !== "name" || text.includes("."),
-  );
-  let goesOn = false;
-  for (const { segment, index } of sentenceSegmenter.segment(blotted(run, literals))) {
-    const end = index + segment.trimEnd().length;
-    if (goesOn) found[found.length - 1][1] = end;
-    else found.push([index, end]);
-    goesOn = ABBREVIATION.test(run.slice(Math.max(index, end - 10), end));
-  }
-  return found;
 }
 
 /** The clauses of a sentence, with offsets into the same text as the sentence's. */
@@ -118,6 +79,7 @@ export function clausesOf({
   text: sentence,
   spans,
   midSentence,
+  fixed,
 }: Segment): Segment[] {
   const plain = blotted(sentence, spans);
   const isClause = (words: string): boolean =>
@@ -138,27 +100,51 @@ export function clausesOf({
       .filter((span) => span.start >= start && span.end <= end)
       .map((span) => ({ ...span, start: span.start - start, end: span.end - start })),
     midSentence: start === 0 ? midSentence : !sentence.endsWith(": ", start),
+    fixed,
   }));
 }
 
-/** The sentences of a text. Code, tables and list marks are in none. */
-export function segmentsOf(text: string, options: SpanOptions & { wrapped?: boolean }): Segment[] {
-  return proseRuns(text, options.wrapped ?? false).flatMap(([runStart, runEnd]) =>
-    sentencesOf(text.slice(runStart, runEnd), options).map(([from, to]) => {
-      // A quotation that stands alone is prose, and only its marks are layout.
-      const quoted = Number(
-        /^["“][^"“”]+[.!?]["”]$/.test(text.slice(runStart + from, runStart + to)) &&
-          runEnd - runStart === text.trim().length,
-      );
-      const [start, end] = [runStart + from + quoted, runStart + to - quoted];
-      const sentence = text.slice(start, end);
-      return {
-        start,
-        end,
-        text: sentence,
-        spans: findSpans(sentence, options),
-        midSentence: false,
-      };
+function paragraphEnd(text: string, from: number): number {
+  const blankLine = /\n[ \t\r>]*\n/g;
+  blankLine.lastIndex = from;
+  return blankLine.exec(text)?.index ?? text.length;
+}
+
+/** A quotation that is the whole text is prose, and only its marks are layout. */
+function unquoted(text: string, { start, end, fixed }: Run): Run {
+  const quoted = /^["“][^"“”]+[.!?]["”]$/.test(text.slice(start, end));
+  return quoted ? { start: start + 1, end: end - 1, fixed } : { start, end, fixed };
+}
+
+/** The sentences of a text. Code, tables, template tags and list marks are in none. */
+export function segmentsOf(text: string, options: SegmentOptions): Segment[] {
+  const runs = runsOf(text, options.wrapped ?? false);
+  const sentences = runs.flatMap(({ start, end, fixed }) =>
+    sentencesIn(text.slice(start, end), options).map((sentence) => {
+      const placed = { start: start + sentence.start, end: start + sentence.end, fixed };
+      return runs.length === 1 ? unquoted(text, placed) : placed;
     }),
   );
+  const segmentOf = ({ start, end, fixed }: Run): Segment => {
+    const sentence = text.slice(start, end);
+    const spans = findSpans(sentence, options);
+    return { start, end, text: sentence, spans, midSentence: false, fixed };
+  };
+  const openingEnd = paragraphEnd(text, sentences[0]?.start ?? 0);
+  let payloadEnd = 0;
+  return sentences.flatMap(({ start, end, fixed }) => {
+    const segment = segmentOf({ start, end, fixed: fixed || start < payloadEnd });
+    if (segment.fixed || !options.english) return segment;
+    const length = instructionLength(blotted(segment.text, segment.spans));
+    if (length === undefined) return segment;
+    // A prompt's payload is all that follows. Further down a document, it ends with its paragraph.
+    payloadEnd = start < openingEnd ? text.length : paragraphEnd(text, end);
+    const payload = end - segment.text.slice(length).trimStart().length;
+    return [
+      { start, end: start + length, fixed: false },
+      { start: payload, end, fixed: true },
+    ]
+      .filter((part) => part.start < part.end)
+      .map(segmentOf);
+  });
 }

@@ -42,18 +42,6 @@ export function wordingOf(text: string): string {
   );
 }
 
-const MISSING_APOSTROPHE = new RegExp(
-  String.raw`(?<=\p{L}n) (?=t\b)|(?<=\b(?:i|you|we|they|he|she|it)) (?=(?:d|ll|re|ve|m)\b)|` +
-    String.raw`(?<=\p{L}{2})(?<!\b(?:size|letter|an|the)) (?=s\b)`,
-  "gu",
-);
-
-/** Restores apostrophes in corpora that replace punctuation with spaces, as in "what s". */
-export function withApostrophes(text: string): string {
-  if (!/^[\p{Ll}\p{N} ]+$/u.test(text)) return text;
-  return text.replace(MISSING_APOSTROPHE, "'");
-}
-
 /** Joins words and punctuation with the spacing of ordinary prose. */
 export function joinTokens(tokens: string[]): string {
   return tokens

@@ -1,5 +1,5 @@
 /** A line break inside a sentence, with the indentation and ">" marks that follow it. */
-const LINE_BREAK = /[ \t]*(?:\r\n?|\n)[ \t>]*/g;
+const LINE_BREAK = /(?<![ \t])[ \t]*(?:\r\n?|\n)[ \t>]*/g;
 
 export function unwrapped(text: string): string {
   return text.replace(LINE_BREAK, " ");

@@ -21,6 +21,12 @@ test.each([
   ["garbled", "The parcel is late.", "The \uFFFD is delayed."],
   ["copy", "Please say what's new.", "Say what is new, please."],
   ["grammar", 'At noon she said "We won."', 'She said "We won." at noon'],
+  ["protected", "Copy %d files to %s.", "To %s, copy %d files."],
+  ["protected", "What is 12 - 5?", "Tell me what 12 5 is."],
+  ["protected", "Click Save as first.", "First click Save."],
+  ["protected", "The year was 2024.", "- It was 2024."],
+  ["grammar", "To build it, run:", "Run to build it:"],
+  ["grammar", "Here are the steps:", "The steps: here they are:"],
   ["padded", "Close the door.", "Do close the door now."],
 ])("the guard for %s stops %j becoming %j", (reason, source, candidate) => {
   expect(reasonFor(source, candidate)).toBe(reason);
@@ -29,6 +35,9 @@ test.each([
 test.each([
   ["Fly from Oslo to Lima.", "Fly to Lima from Oslo."],
   ["It rose by 3% to $5.", "It went to $5, a rise by 3%."],
+  ["Click Save to finish.", "To finish, press Save once."],
+  ["Copy %1$d files to %2$s.", "To %2$s, copy %1$d files."],
+  ["To build it, run:", "To compile it, run:"],
   ["Priya and Omar left.", "Omar and Priya left."],
   ["send the file to mark", "Send Mark the file"],
 ])("%j may become %j", (source, candidate) => {

@@ -39,6 +39,29 @@ test.each([
     'Say "hi there" to **all** the [docs](http://a.example) 👨‍👩‍👧',
     ['"hi there"', "**all**", "[docs](http://a.example)", "👨‍👩‍👧"],
   ],
+  [
+    "Copy %ld of %02d to %(name)s, %{name}, $t(key), <%= x %> and {} at 50% off",
+    ["%ld", "%02d", "%(name)s", "%{name}", "$t(key)", "<%= x %>", "{}", "50%"],
+  ],
+  [
+    "We have {n, plural, one {# cat} other {# cats}} here.",
+    ["{n, plural, one {# cat} other {# cats}}"],
+  ],
+  [
+    "We have {% if n %}some{% else %}no{% endif %} mail.",
+    ["{% if n %}some{% else %}no{% endif %}"],
+  ],
+  ["It is <b>very <i>late</i></b> now.", ["<b>very <i>late</i></b>"]],
+  ["Is 9 - 4 - 1 less than f(2) if f(x) = 3x^2 - 1?", ["9 - 4 - 1", "f(2)", "f(x) = 3x^2 - 1"]],
+  [
+    "It is -5, <10, ±3 or 18+ when total = price * 2.",
+    ["-5", "<10", "±3", "18+", "total = price * 2"],
+  ],
+  ["It costs $5 or $10, and $a + b$ is a sum[^1] too.", ["$5", "$10", "$a + b$", "sum[^1]"]],
+  ["Click Sign in to start, then tap the Add to cart button.", ["Sign in", "Add to cart"]],
+  ["Open File > Save as and press Ctrl+Shift+P.", ["File > Save as", "Ctrl+Shift+P"]],
+  ["Ask Maj. Gen. Osei or J. K. Lund about No. 5.", ["Maj. Gen. Osei", "J. K. Lund", "No. 5"]],
+  ["I NEED 5 kg OF RICE", ["5 kg"]],
   ["whats the price of methanol in 大阪", ["methanol", "大阪"]],
 ])("the protected spans of %j", (text, expected) => {
   expect(findSpans(text, ENGLISH).map((span) => span.text)).toEqual(expected);
@@ -94,7 +117,7 @@ const segments = (text, long = false) =>
 
 test("a document is split into its sentences, around its layout", () => {
   const wrapped = "This is a long line which was wrapped by an\r\neditor.";
-  const text = `# A title\r\n\r\nMr. Smith left. He said "Go. Now." ${wrapped}\n- [ ] an item\n\`\`\`\nlet a;\n\`\`\`\n| a | b |\n> 1. Last!`;
+  const text = `# A title\r\n\r\nMr. Smith left. He said "Go. Now." ${wrapped}\n- [ ] an item\n\`\`\`\nlet a;\n\`\`\`\n| a | b |\n\n> 1. Last!`;
   expect(segments(text)).toEqual([
     "A title",
     "Mr. Smith left.",
@@ -149,6 +172,11 @@ test.each([
   ["Book Café Zoë in 東京", false],
   ["¿Dónde está mi paquete?", true],
   ["Je veux annuler ma commande", true],
+  ["kubelet pod imagepullbackoff", false],
+  ["postgres vacuum deadlock", false],
+  ["wifi pasword", false],
+  ["Bonsoir, comment vas-tu ?", true],
+  ["Bestellung stornieren bitte", true],
   ["Где моя посылка?", true],
 ])("whether %j is foreign to an English model is %s", async (text, foreign) => {
   expect(await isForeign(text, "en")).toBe(foreign);

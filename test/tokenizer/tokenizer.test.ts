@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { changeBetween } from "../../src/text/change.js";
-import { plainForm, restoreCase, withApostrophes } from "../../src/text/words.js";
+import { plainForm, restoreCase } from "../../src/text/words.js";
 import { learnMerges } from "../../src/tokenizer/merges.js";
 import { Tokenizer } from "../../src/tokenizer/tokenizer.js";
 import { MARKERS, UNKNOWN } from "../../src/tokenizer/tokens.js";
@@ -116,13 +116,4 @@ test.each([
 test("a plain form ignores case and punctuation, and nothing else", () => {
   expect(plainForm("Don’t e-mail ME!")).toBe(plainForm("dont email me"));
   expect(plainForm("किताब")).not.toBe(plainForm("कताब"));
-});
-
-test.each([
-  ["what s the time", "what's the time"],
-  ["i don t think we ll go", "i don't think we'll go"],
-  ["order a size s shirt", "order a size s shirt"],
-  ["What s that?", "What s that?"],
-])("in a text that has lost all its punctuation, %j becomes %j", (text, mended) => {
-  expect(withApostrophes(text)).toBe(mended);
 });

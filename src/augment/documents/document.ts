@@ -1,3 +1,6 @@
+import type { Request } from "../../paraphrase/options.js";
+import type { Entities } from "./entities.js";
+
 /** A text in a user's file that may be paraphrased. */
 export interface Example {
   /** Where it begins in the file. */
@@ -9,6 +12,10 @@ export interface Example {
   added?: boolean;
   /** Markup within it that must not change. */
   keep?: string[];
+  /** The format's own check on each reworded sentence. */
+  guard?: Request["guard"];
+  /** The entities that other fields of its row locate by offsets. */
+  entities?: Entities;
 }
 
 /** A piece of a file. With no additions, blocks join to the file plus a table's new column. */

@@ -15,7 +15,7 @@ const READERS: [
   [[".csv", ".tsv", ".tab"], openTable],
   [[".jsonl", ".ndjson"], openJsonLines],
   [[".yml", ".yaml"], openRasa],
-  [[".md", ".markdown"], openMarkdown],
+  [[".md", ".markdown", ".mdx"], openMarkdown],
   [[".txt", ".text"], openText],
 ];
 

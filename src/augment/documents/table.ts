@@ -4,6 +4,8 @@ import { faultAt, LineQueue } from "../../io/lines.js";
 import { type Cell, type Header, recordsOf, type TableRecord, takeHeader } from "../../io/table.js";
 import { type Columns, chooseColumns, ORIGIN_COLUMN, textPlaces } from "./columns.js";
 import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
+import { Entities } from "./entities.js";
+import { edited, pairsAmong, pairsInTree, treeOfCell, wordListsIn } from "./offset-fields.js";
 
 function written({ value, quoted }: Cell): string {
   return quoted ? `"${value.replaceAll('"', '""')}"` : value;
@@ -52,18 +54,43 @@ class Table {
         `the header has ${names.length} cells, and this row ${values.length}${remedy}`,
       );
     }
+    const entities = this.entitiesOf(record);
     return {
       example: {
+        entities,
         line: record.number,
         text: record.cells[text].value,
         label: label === undefined ? undefined : values[label],
         added: origin !== undefined && Boolean(values[origin]),
       },
       write: (additions, row) => {
-        const rows = additions.map((addition) => this.rowOf(record, addition, row));
+        const rows = additions.map((addition) => this.rowOf(record, addition, row, entities));
         return followedBy(kept, rows, record.ending, this.header.record.ending);
       },
     };
+  }
+
+  /** Offsets may be columns of their own, or lie in a cell's JSON. */
+  private entitiesOf({ cells }: TableRecord): Entities | undefined {
+    const fields = cells.map(({ value }, cell) => ({
+      name: this.header.names[cell] ?? "",
+      // pandas writes whole numbers as 23.0 in a column that has gaps.
+      value:
+        cell !== this.columns.text && /^\s*\d{1,9}(\.0)?\s*$/.test(value) ? Number(value) : value,
+      cell,
+      offset: 0,
+      length: value.length,
+    }));
+    const siblings = cells.map(({ value }) => value.trim());
+    const own = pairsAmong(fields, "").map((pair) => ({ ...pair, siblings }));
+    const trees = cells.map(({ value }, cell) =>
+      cell === this.columns.text ? undefined : treeOfCell(value),
+    );
+    const nested = trees.flatMap((tree, cell) =>
+      tree ? pairsInTree(tree, cell, fields[cell].name) : [],
+    );
+    const wordLists = trees.flatMap((tree) => (tree ? wordListsIn(tree) : []));
+    return Entities.of(cells[this.columns.text].value, [...own, ...nested], wordLists);
   }
 
   /** The record's own bytes, and `filler` in each cell that it lacks. */
@@ -72,7 +99,13 @@ class Table {
     return text + cell.repeat(Math.max(0, this.width - cells.length));
   }
 
-  private rowOf({ cells }: TableRecord, addition: string, row: number): string {
+  private rowOf(
+    { cells }: TableRecord,
+    addition: string,
+    row: number,
+    entities?: Entities,
+  ): string {
+    const edits = entities?.editsFor(addition) ?? [];
     const { text, origin = this.width - 1 } = this.columns;
     const { delimiter } = this.header;
     const { quoted } = cells[text];
@@ -82,7 +115,12 @@ class Table {
     return Array.from({ length: this.width }, (_, index) => {
       if (index === text) return stringify([[addition]], { ...dialect, escape_formulas: true });
       if (index === origin) return written({ value: String(row), quoted: this.allQuoted });
-      return cells[index] ? written(cells[index]) : "";
+      if (!cells[index]) return "";
+      const value = edited(
+        cells[index].value,
+        edits.filter(({ cell }) => cell === index),
+      );
+      return written({ ...cells[index], value });
     }).join(delimiter);
   }
 }

@@ -1,9 +1,11 @@
-import { type Line, linesIn } from "../../io/lines.js";
+import type { Line } from "../../io/lines.js";
 import { type Block, type Document, verbatim } from "./document.js";
+import { scannedLines } from "./scanned-lines.js";
 
+/** A line that leads into the next, or is part of a template. */
+const UNFINISHED = /[:{}]$/;
 /** A block ends after this many lines without a sentence end: they are probably a list. */
 const LONG_PARAGRAPH_LINES = 20;
-const FENCE = /^\s*(```|~~~)/;
 
 function blockOf(lines: Line[]): Block {
   const { ending } = lines[lines.length - 1];
@@ -22,14 +24,14 @@ export function openText(path: string): Document {
     intents: [],
     async *blocks() {
       let lines: Line[] = [];
-      let fenced = false;
-      for await (const line of linesIn(path)) {
+      for await (const line of scannedLines(path, false)) {
         if (line.mark) yield verbatim(line.mark);
-        const fence = FENCE.test(line.text);
-        const prose = !fenced && !fence && line.text.trim() !== "";
-        if (fence) fenced = !fenced;
+        const prose = line.kind === "prose";
         if (prose) lines.push(line);
-        const mayGoOn = prose && line.text.length > 40 && !/[.!?:]["”’)]?\s*$/.test(line.text);
+        const mayGoOn =
+          prose &&
+          (line.text.length > 40 || UNFINISHED.test(line.text.trimEnd())) &&
+          !/[.!?]["”’)]?$/.test(line.text.trimEnd());
         if (lines.length > 0 && (!mayGoOn || lines.length === LONG_PARAGRAPH_LINES)) {
           yield blockOf(lines);
           lines = [];

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.js";
 import { linesIn } from "../../io/lines.js";
 
-/** The parsers of YAML and Markdown take many times a file's size in memory. */
+/** The parser of YAML takes many times a file's size in memory. */
 const LARGEST_MEGABYTES = 10;
 
 /** Reads a whole file, with its byte-order mark split off. */
