@@ -1,7 +1,7 @@
 // The time and memory of `augment` on some rows of a file of intents, and on ten times as many.
 import { stringify } from "csv-stringify/sync";
 import { Random } from "../src/backend/random.js";
-import { writeSafely } from "../src/io/files.js";
+import { writeSafely } from "../src/io/write.js";
 import { keep, otherwords, requireArguments, rowsIn, scratch } from "./measure.js";
 
 const FEWER_ROWS = 100;

@@ -1,8 +1,9 @@
 // Training in two processes on a core each, beside one process on one core, in alternating rounds.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { jsonLines, writeSafely } from "../src/io/files.js";
+import { jsonLines } from "../src/io/files.js";
 import { packagePath } from "../src/io/paths.js";
+import { writeSafely } from "../src/io/write.js";
 import type { LogEntry } from "../src/train/log.js";
 import { keep, median, ownGroups, rowsIn, scratch } from "./measure.js";
 

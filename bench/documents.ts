@@ -3,8 +3,8 @@
 import { readFileSync } from "node:fs";
 import { augment } from "../src/augment/augment.js";
 import { messageOf } from "../src/errors.js";
-import { writeSafely } from "../src/io/files.js";
 import { packagePath } from "../src/io/paths.js";
+import { writeSafely } from "../src/io/write.js";
 import { decodingSettings, type Manifest, rankingSettings } from "../src/models/manifest.js";
 import { localBackend } from "../src/paraphrase/backend.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";

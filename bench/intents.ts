@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { augment } from "../src/augment/augment.js";
 import { Random } from "../src/backend/random.js";
-import { jsonLines, writeSafely } from "../src/io/files.js";
+import { jsonLines } from "../src/io/files.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../src/io/folder.js";
 import { backendOf } from "../src/io/open.js";
 import { openFolder, openJudgeFolder } from "../src/io/open-folder.js";
+import { writeSafely } from "../src/io/write.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";
 import { jsonFile, keep, python, requireArguments, rowsIn, scratch } from "./measure.js";
 

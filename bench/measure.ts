@@ -2,9 +2,10 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { linesOf, readText, roundedJson, writeSafely } from "../src/io/files.js";
+import { linesOf, readText, roundedJson } from "../src/io/files.js";
 import { processors } from "../src/io/hardware.js";
 import { packagePath } from "../src/io/paths.js";
+import { writeSafely } from "../src/io/write.js";
 
 /** The script's arguments, one for each name. */
 export function requireArguments(...names: string[]): string[] {

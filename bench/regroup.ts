@@ -1,6 +1,7 @@
 // The time and memory of `regroup`, on a corpus and on a tenth of its groups.
 import { readCorpus } from "../src/datasets/read.js";
-import { jsonLines, writeSafely } from "../src/io/files.js";
+import { jsonLines } from "../src/io/files.js";
+import { writeSafely } from "../src/io/write.js";
 import { keep, otherwords, requireArguments, scratch } from "./measure.js";
 
 const [file] = requireArguments("GROUPS_FILE");

@@ -3,7 +3,8 @@
 import { evaluate } from "../src/eval/evaluate.js";
 import { type ScoredRow, type Scores, score } from "../src/eval/metrics/index.js";
 import { PROTOCOL_NAMES } from "../src/eval/metrics/protocols.js";
-import { jsonLines, linesOf, readText, writeSafely } from "../src/io/files.js";
+import { jsonLines, linesOf, readText } from "../src/io/files.js";
+import { writeSafely } from "../src/io/write.js";
 import { keep, python, requireArguments, scratch } from "./measure.js";
 
 const COMPARED_ROWS = 3000;

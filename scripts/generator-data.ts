@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { requireArguments } from "../bench/measure.js";
 import { Random } from "../src/backend/random.js";
-import { jsonLines, writeSafely } from "../src/io/files.js";
+import { jsonLines } from "../src/io/files.js";
+import { writeSafely } from "../src/io/write.js";
 import { wordingOf } from "../src/text/words.js";
 import { ownRows, splitOf, type WrittenGroup } from "./own-data.js";
 

@@ -2,7 +2,8 @@
 import { join } from "node:path";
 import { ownGroups, requireArguments, rowsIn } from "../bench/measure.js";
 import { Random } from "../src/backend/random.js";
-import { jsonLines, writeSafely } from "../src/io/files.js";
+import { jsonLines } from "../src/io/files.js";
+import { writeSafely } from "../src/io/write.js";
 import { changeBetween } from "../src/text/change.js";
 import {
   detokenised,

@@ -4,9 +4,10 @@
 import { existsSync } from "node:fs";
 import * as Plot from "@observablehq/plot";
 import { type Row, readTable, resultFile } from "../src/eval/tables/file.js";
-import { readText, writeSafely } from "../src/io/files.js";
+import { readText } from "../src/io/files.js";
 import { figure } from "../src/io/html.js";
 import { packagePath } from "../src/io/paths.js";
+import { writeSafely } from "../src/io/write.js";
 import { mean } from "../src/numbers.js";
 
 type Figures = Record<string, number>;

@@ -1,7 +1,7 @@
 import type { Notify } from "../errors.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../io/folder.js";
 import { backendOf, usesBundledJudge } from "../io/open.js";
-import { openFolder, openJudgeFolder } from "../io/open-folder.js";
+import { openFolder, openJudgeFolder, type Schedule } from "../io/open-folder.js";
 import type { Backend } from "../paraphrase/backend.js";
 import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 
@@ -17,12 +17,13 @@ export interface LoadOptions {
 export async function openBackend(
   folder: string = BUNDLED_MODEL,
   { judge, device, notify = console.warn }: LoadOptions = {},
+  schedule?: Schedule,
 ): Promise<Backend> {
-  const model = await openFolder(folder, { device, notify });
+  const model = await openFolder(folder, { device, notify }, schedule);
   const named = judge ?? (usesBundledJudge(model.manifest) ? BUNDLED_JUDGE : undefined);
   return backendOf(
     model,
-    named === undefined ? undefined : await openJudgeFolder(named, { device }),
+    named === undefined ? undefined : await openJudgeFolder(named, { device }, schedule),
   );
 }
 

@@ -1,9 +1,9 @@
-import { checkDistinct, writeSafely } from "../io/files.js";
 import { faultAt } from "../io/lines.js";
+import { checkEnding, withOutputs, writeOutput } from "../io/write.js";
 import { plainForm } from "../text/words.js";
 import type { Summary } from "./augment.js";
 import { type ReadOptions, rewordsInPlace } from "./documents/document.js";
-import { openDocument } from "./documents/open.js";
+import { endingsLike, openDocument } from "./documents/open.js";
 import { readAccepted } from "./documents/review.js";
 import { numberedBlocks } from "./file-index.js";
 
@@ -11,9 +11,10 @@ import { numberedBlocks } from "./file-index.js";
 export async function applyReview(
   file: string,
   sheet: string,
-  options: ReadOptions & { out: string },
+  options: ReadOptions & { out: string; overwrite?: boolean },
 ): Promise<Summary> {
-  checkDistinct([file, sheet], [options.out, `${options.out}.partial`]);
+  const { out, overwrite } = options;
+  checkEnding(out, endingsLike(file));
   const document = await openDocument(file, options);
   const byRow = new Map<number, Awaited<ReturnType<typeof readAccepted>>>();
   for (const proposal of await readAccepted(sheet)) {
@@ -53,6 +54,8 @@ export async function applyReview(
     }
     for (const [row, [{ line }]] of byRow) throw faultAt(sheet, line, `${file} has no row ${row}`);
   }
-  await writeSafely(options.out, merged());
+  await withOutputs({ inputs: [file, sheet], outputs: [out], overwrite }, () =>
+    writeOutput(out, merged()),
+  );
   return summary;
 }

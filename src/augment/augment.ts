@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { InputError } from "../errors.js";
-import { checkDistinct } from "../io/files.js";
 import { VERSION } from "../io/version.js";
+import { checkDistinct, checkEnding, isStream, withOutputs } from "../io/write.js";
 import type { Backend } from "../paraphrase/backend.js";
 import { checkStyle, type ParaphraseSettings } from "../paraphrase/options.js";
 import { TEXTS_PER_BATCH } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
 import { type ReadOptions, rewordsInPlace } from "./documents/document.js";
-import { openDocument } from "./documents/open.js";
+import { endingsLike, openDocument } from "./documents/open.js";
 import { REVIEW_HEADER, reviewRows } from "./documents/review.js";
 import { FileIndex, type NumberedBlock, numberedBlocks } from "./file-index.js";
-import { ResumableOutput } from "./output.js";
+import { type Output, openOutput, workFilesOf } from "./output.js";
 import { RowParaphraser } from "./rows.js";
 import { blocksOfShard, boundsOf, type Shard } from "./shard.js";
 
@@ -25,6 +25,7 @@ export interface AugmentOptions extends ReadOptions {
   review?: boolean;
   shard?: Shard;
   resume?: boolean;
+  overwrite?: boolean;
   settings: ParaphraseSettings;
   /** Called only after the file has been validated. */
   openBackend(): Promise<Backend>;
@@ -83,11 +84,21 @@ function asProposals(
 
 /** Streams a file to `out` with paraphrases added, or writes only those as a review sheet. */
 export async function augment(file: string, options: AugmentOptions): Promise<Summary> {
-  const { out, review, column, label, shard = { index: 1, count: 1 } } = options;
-  checkDistinct([file], [out, ...ResumableOutput.workFiles(out)]);
-  if (review && existsSync(out))
+  const { out, review, overwrite } = options;
+  checkDistinct([file], [out, ...workFilesOf(out)]);
+  checkEnding(out, review ? [".csv"] : endingsLike(file));
+  if (review && existsSync(out) && !isStream(out))
     throw new InputError(`${out} exists, and may hold a review. Move it, or name another file.`);
+  return withOutputs({ inputs: [file], outputs: [out], overwrite }, () =>
+    writeAugmented(file, options),
+  );
+}
+
+async function writeAugmented(file: string, options: AugmentOptions): Promise<Summary> {
+  const { out, review, column, label, shard = { index: 1, count: 1 } } = options;
   const document = await openDocument(file, options);
+  if (document.indivisible && shard.count > 1)
+    throw new InputError(`The shards of ${file} could not be joined. Save it as JSON Lines.`);
   const index = await FileIndex.of(document, file);
   const settings =
     rewordsInPlace(document) && !review ? { ...options.settings, count: 1 } : options.settings;
@@ -100,12 +111,13 @@ export async function augment(file: string, options: AugmentOptions): Promise<Su
     review,
     column,
     label,
+    options.encoding,
     shard,
   ]);
-  let output: ResumableOutput<{ blocks: number; summary: Summary }> | undefined;
+  let output: Output<{ blocks: number; summary: Summary }> | undefined;
   try {
     checkStyle(settings, backend.manifest);
-    output = await ResumableOutput.open(
+    output = await openOutput(
       out,
       createHash("sha256").update(job).digest("hex"),
       options.resume ?? false,

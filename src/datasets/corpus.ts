@@ -23,8 +23,16 @@ export interface Row {
   id?: string;
 }
 
-const PARAPHRASE = /^(1([.,]0+)?|true|yes)$/i;
-const NO_PARAPHRASE = /^(0([.,]0+)?|false|no)$/i;
+// The words are those that spreadsheets write in English, German, French, Spanish, Portuguese,
+// Italian, Dutch and Swedish.
+const YES = /^(1([.,]0+)?|true|yes|wahr|vrai|verdadero|verdadeiro|vero|waar|sant)$/i;
+const NO = /^(0([.,]0+)?|false|no|falsch|faux|falso|onwaar|falskt)$/i;
+
+/** Whether a value says yes or no, if it says either. */
+export function verdictOf(value: unknown): boolean | undefined {
+  const text = String(value ?? "").trim();
+  return YES.test(text) ? true : NO.test(text) ? false : undefined;
+}
 
 export const LABELLED_DIFFERENT = "labelled as no paraphrase";
 
@@ -51,14 +59,11 @@ export class Corpus {
     const sentences = texts
       .map((text) => text.normalize("NFC").replace(/\s+/g, " ").trim())
       .filter((text) => text !== "");
-    const different = NO_PARAPHRASE.test(verdict);
-    const fluent = String(fluency ?? "").trim();
-    const rated =
-      PARAPHRASE.test(fluent) || NO_PARAPHRASE.test(fluent)
-        ? { fluent: PARAPHRASE.test(fluent) }
-        : {};
+    const different = verdictOf(verdict) === false;
+    const fluent = verdictOf(fluency);
+    const rated = fluent === undefined ? {} : { fluent };
     if (verdict === "") this.skip("with an empty label", line);
-    else if (!different && !PARAPHRASE.test(verdict))
+    else if (verdictOf(verdict) === undefined)
       throw this.fault(line, `the label is "${verdict}", and must be 1 for a paraphrase or 0`);
     else if (sentences.length < 2) this.skip("with fewer than two sentences", line);
     else if (!different)

@@ -3,7 +3,7 @@ import { extname, resolve } from "node:path";
 import { InputError, type Notify } from "../errors.js";
 import { unreadable } from "../io/files.js";
 import { type Corpus, type Group, LABELLED_DIFFERENT } from "./corpus.js";
-import { readCoco } from "./formats/coco.js";
+import { readJson } from "./formats/json.js";
 import { readJsonLines } from "./formats/json-lines.js";
 import { parallelFiles, readParallel } from "./formats/parallel.js";
 import { readTable } from "./formats/table.js";
@@ -11,7 +11,7 @@ import { readTable } from "./formats/table.js";
 const READERS = new Map([
   [".jsonl", readJsonLines],
   [".ndjson", readJsonLines],
-  [".json", readCoco],
+  [".json", readJson],
   [".csv", readTable],
   [".tsv", readTable],
 ]);

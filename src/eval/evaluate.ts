@@ -4,10 +4,10 @@ import type { Group } from "../datasets/corpus.js";
 import { filesOf, readCorpus } from "../datasets/read.js";
 import { InputError, type Notify, parseStrictly } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
-import { checkDistinct } from "../io/files.js";
 import { OfflineError } from "../io/hub.js";
 import type { EngineOptions } from "../io/open-folder.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../io/sentence-encoder.js";
+import { checkEnding, withOutputs } from "../io/write.js";
 import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
 import { consensusOf } from "./consensus.js";
 import type { DrawCache } from "./draw-cache.js";
@@ -15,7 +15,7 @@ import { type ScoreReport, scoreCorpus } from "./metrics/corpus.js";
 import { PROTOCOL_NAMES, type ProtocolName } from "./metrics/protocols.js";
 import type { ScoredRow, Scores } from "./metrics/scores.js";
 import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
-import { savedOutputs, writeOutputs } from "./outputs.js";
+import { OUTPUT_ENDINGS, savedOutputs, writeOutputs } from "./outputs.js";
 import { Similarity } from "./similarity.js";
 import type { System } from "./system.js";
 
@@ -48,6 +48,8 @@ export interface EvaluateOptions extends EngineOptions {
   /** Scores the first rows only. */
   limit?: number;
   saveOutputs?: string;
+  /** Lets `saveOutputs` replace a file. */
+  overwrite?: boolean;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -58,6 +60,7 @@ const evaluateOptions = z.strictObject({
   ...searchSettings,
   model: z.string().optional(),
   outputs: z.string().optional(),
+  overwrite: z.boolean().optional(),
   baseline: z.enum(BASELINE_NAMES).optional(),
   train: z.string().optional(),
   search: z.int().min(1).max(WIDEST_SEARCH).optional(),
@@ -199,16 +202,24 @@ export async function evaluateWith(
 ): Promise<ScoreReport> {
   const options = parseStrictly(evaluateOptions, given, "Wrong options");
   checkCombination(options);
-  checkDistinct([...filesOf(file), options.outputs, options.train], [options.saveOutputs]);
-  const all = await readCorpus(file, options.notify);
-  const groups = all.slice(0, options.limit);
-  const system = await openSystem(all, groups.length, options, cache);
-  let encoder: SentenceEncoder | undefined;
-  try {
-    encoder = await openEncoder(options);
-    return await measure(groups, system, encoder, options, cache);
-  } finally {
-    await encoder?.dispose();
-    await system.dispose?.();
-  }
+  const { saveOutputs, overwrite } = options;
+  checkEnding(saveOutputs, OUTPUT_ENDINGS);
+  const inputs = [
+    ...filesOf(file),
+    options.outputs,
+    ...(options.train ? filesOf(options.train) : []),
+  ];
+  return withOutputs({ inputs, outputs: [saveOutputs], overwrite }, async () => {
+    const all = await readCorpus(file, options.notify);
+    const groups = all.slice(0, options.limit);
+    const system = await openSystem(all, groups.length, options, cache);
+    let encoder: SentenceEncoder | undefined;
+    try {
+      encoder = await openEncoder(options);
+      return await measure(groups, system, encoder, options, cache);
+    } finally {
+      await encoder?.dispose();
+      await system.dispose?.();
+    }
+  });
 }

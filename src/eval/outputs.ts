@@ -2,8 +2,8 @@ import { z } from "zod";
 import { parseJsonLines } from "../datasets/formats/json-lines.js";
 import { extensionOf } from "../datasets/read.js";
 import { InputError } from "../errors.js";
-import { jsonLines, linesOf, readText, writeSafely } from "../io/files.js";
-import { faultAt } from "../io/lines.js";
+import { jsonLines, linesOf, readText } from "../io/files.js";
+import { writeOutput } from "../io/write.js";
 import type { ScoredRow } from "./metrics/scores.js";
 import type { Output, System } from "./system.js";
 
@@ -15,13 +15,35 @@ const outputRow = z.union([
     .transform(({ paraphrases }) => ({ output: paraphrases[0]?.text ?? "" })),
 ]);
 
+const JSON_LINES = [".jsonl", ".ndjson"];
+const EXPECTED = 'expected the string "output", or the list "paraphrases"';
+
+/** The items of a JSON array, or undefined if the text is not one. */
+function itemsOf(text: string): unknown[] | undefined {
+  try {
+    const value = JSON.parse(text);
+    return Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 async function readOutputs(path: string): Promise<Output[]> {
-  const text = await readText(path);
-  if (extensionOf(path) !== ".jsonl") return linesOf(text).map((output) => ({ output }));
-  const fault = (line: number, cause: string): InputError => faultAt(path, line, cause);
-  return Array.from(parseJsonLines(text, fault), ([line, value]) => {
-    const { data } = outputRow.safeParse(value);
-    if (!data) throw fault(line, 'expected the string "output", or the list "paraphrases"');
+  const [text, ending] = [await readText(path), extensionOf(path)];
+  if ([".csv", ".tsv", ".xlsx"].includes(ending))
+    throw new InputError(
+      `${path} is a table. Give one output a line in a .txt file, or JSON Lines.`,
+    );
+  if (![...JSON_LINES, ".json"].includes(ending))
+    return linesOf(text).map((output) => ({ output }));
+  const items = ending === ".json" ? itemsOf(text) : undefined;
+  const fault = (place: number, cause: string): InputError =>
+    new InputError(`${path}, ${items ? "item" : "line"} ${place}: ${cause}.`);
+  const rows =
+    items?.map((item, at): [number, unknown] => [at + 1, item]) ?? parseJsonLines(text, fault);
+  return Array.from(rows, ([place, value]) => {
+    const { data } = outputRow.safeParse(typeof value === "string" ? { output: value } : value);
+    if (!data) throw fault(place, EXPECTED);
     return data;
   });
 }
@@ -43,8 +65,12 @@ export async function savedOutputs(path: string, rows: number, scored: number): 
   };
 }
 
-/** Writes JSON Lines with sources and draws for `.jsonl`, and otherwise one output a line. */
+export const OUTPUT_ENDINGS = [...JSON_LINES, ".json", ".txt", ".text"];
+
+/** Writes JSON with sources and draws where the ending says so, and otherwise one output a line. */
 export function writeOutputs(path: string, rows: ScoredRow[]): Promise<void> {
-  if (extensionOf(path) === ".jsonl") return writeSafely(path, jsonLines(rows));
-  return writeSafely(path, rows.map(({ output }) => `${output.replace(/\s+/g, " ")}\n`).join(""));
+  const ending = extensionOf(path);
+  if (JSON_LINES.includes(ending)) return writeOutput(path, jsonLines(rows));
+  if (ending === ".json") return writeOutput(path, `${JSON.stringify(rows, null, 2)}\n`);
+  return writeOutput(path, rows.map(({ output }) => `${output.replace(/\s+/g, " ")}\n`).join(""));
 }

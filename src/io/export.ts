@@ -1,14 +1,13 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { mapWeights, quantise } from "../backend/weights.js";
 import { InputError, type Notify } from "../errors.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
-import { writeSafely } from "./files.js";
-import { folderNamed, readManifest, readModel, writeModel } from "./folder.js";
+import { folderNamed, MODEL_FILES, readManifest, readModel, writeModel } from "./folder.js";
 import { onnxRunner } from "./open.js";
-import { baseOf, generatorOf, judgeOf, MANIFEST_FILE, type StoredModel } from "./stored-model.js";
+import { baseOf, generatorOf, judgeOf, type StoredModel } from "./stored-model.js";
 import { wholeModelFolder } from "./whole-model.js";
+import { withOutputs, writeSafely } from "./write.js";
 
 export interface ExportOptions {
   /** Stores matrices as integers, at a quarter of the size. */
@@ -50,11 +49,6 @@ export async function exportModel(
   const isAdapter = baseOf((await readManifest(named)).settings) !== undefined;
   if (isAdapter && options.onnx && !options.merge)
     throw new InputError("An adapter has no graphs of its own. Use --merge with --onnx.");
-  if (existsSync(join(out, MANIFEST_FILE)) && !options.overwrite) {
-    throw new InputError(
-      `${out} already holds a model. Use --overwrite to replace it, or another --out.`,
-    );
-  }
   let stored = await readModel(
     options.merge ? await wholeModelFolder(folder, options.notify) : named,
   );
@@ -63,7 +57,13 @@ export async function exportModel(
     stored = { ...stored, manifest, weights: mapWeights(stored.weights, quantise) };
   }
   const graphs = isAdapter && !options.merge ? [] : await recordGraphs(stored);
-  if (options.onnx)
-    for (const [name, file] of graphs) await writeSafely(join(out, `${name}.onnx`), file);
-  await writeModel(out, stored);
+  const onnx = options.onnx
+    ? [...graphs].map(([name, bytes]) => ({ path: join(out, `${name}.onnx`), bytes }))
+    : [];
+  const filesIn = (place: string): string[] => MODEL_FILES.map((file) => join(place, file));
+  const outputs = [...filesIn(out), ...onnx.map(({ path }) => path)];
+  await withOutputs({ inputs: filesIn(named), outputs, overwrite: options.overwrite }, async () => {
+    for (const { path, bytes } of onnx) await writeSafely(path, bytes);
+    await writeModel(out, stored);
+  });
 }

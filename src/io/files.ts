@@ -1,6 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { readFile, stat } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { InputError, messageOf } from "../errors.js";
@@ -58,21 +56,6 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
-/** Writes beside the file and then renames, so that a kill leaves the old content or the new. */
-export async function writeSafely(
-  path: string,
-  content: string | Uint8Array | AsyncIterable<Uint8Array> | Iterable<string>,
-): Promise<void> {
-  const temporary = `${path}.partial`;
-  await mkdir(dirname(path), { recursive: true });
-  try {
-    await writeFile(temporary, content, { flush: true });
-    await rename(temporary, path);
-  } finally {
-    await rm(temporary, { force: true });
-  }
-}
-
 export function roundedJson(figures: unknown, indent?: number): string {
   return JSON.stringify(
     figures,
@@ -83,22 +66,4 @@ export function roundedJson(figures: unknown, indent?: number): string {
 
 export function jsonLines(rows: readonly unknown[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-}
-
-/** Throws if an output would overwrite an input or another output, even through a symlink. */
-export function checkDistinct(
-  inputs: (string | undefined)[],
-  outputs: (string | undefined)[],
-): void {
-  const identity = (path: string): string =>
-    existsSync(path) ? realpathSync(path) : resolve(path);
-  const taken = new Set(inputs.flatMap((path) => (path ? [identity(path)] : [])));
-  for (const path of outputs) {
-    if (!path) continue;
-    if (taken.has(identity(path)))
-      throw new InputError(`Writing ${path} would replace a file that this command uses.`);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new InputError(`${path} is a folder, not a file.`);
-    taken.add(identity(path));
-  }
 }

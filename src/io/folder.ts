@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Manifest } from "../models/manifest.js";
-import { readBytes, writeSafely } from "./files.js";
+import { readBytes } from "./files.js";
 import { packagePath } from "./paths.js";
 import { encodeSafetensors } from "./safetensors.js";
 import {
@@ -12,6 +12,7 @@ import {
   TOKENIZER_FILE,
   WEIGHTS_FILE,
 } from "./stored-model.js";
+import { writeSafely } from "./write.js";
 
 export const BUNDLED_MODEL = packagePath("model");
 export const BUNDLED_JUDGE = packagePath("judge");

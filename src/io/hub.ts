@@ -9,8 +9,8 @@ import {
 } from "@huggingface/hub";
 import { EnvHttpProxyAgent, fetch as fetchWith, RetryAgent } from "undici";
 import { InputError, messageOf, type Notify } from "../errors.js";
-import { writeSafely } from "./files.js";
 import { cachePath } from "./paths.js";
+import { writeSafely } from "./write.js";
 
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const LARGE_FILE_BYTES = 50e6;

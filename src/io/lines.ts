@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { pipeline, type Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../errors.js";
 import { unreadable } from "./files.js";
@@ -20,14 +20,26 @@ export function faultAt(path: string, line: number, cause: string): InputError {
   return new InputError(`${path}, line ${line}: ${cause}.`);
 }
 
-function bytesOf(path: string): Readable {
-  const stored = createReadStream(path);
-  return /\.gz$/i.test(path) ? pipeline(stored, createGunzip(), () => {}) : stored;
+export interface Decoding {
+  /** A label of the Encoding Standard, such as `windows-1252`. Default UTF-8. */
+  encoding?: string;
 }
 
-/** Streams the lines of a UTF-8 file with their endings, so it can be written back exactly. */
-export async function* linesIn(path: string): AsyncGenerator<Line> {
+/** The file's text as bytes of UTF-8. */
+async function* bytesOf(path: string, { encoding }: Decoding): AsyncGenerator<Buffer> {
+  const decoder = encoding && new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  const stored = createReadStream(path);
+  for await (const chunk of /\.gz$/i.test(path)
+    ? pipeline(stored, createGunzip(), () => {})
+    : stored)
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  if (decoder) decoder.decode();
+}
+
+/** Streams the lines of a file with their endings, so it can be written back exactly. */
+export async function* linesIn(path: string, decoding?: Decoding): AsyncGenerator<Line> {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const remedy = decoding ? ", or name its encoding with --encoding" : "";
   let number = 1;
   const checked = (bytes: string): string => {
     if (bytes.length > LONGEST_LINE_BYTES)
@@ -40,20 +52,22 @@ export async function* linesIn(path: string): AsyncGenerator<Line> {
       text = decoder.decode(Buffer.from(bytes, "latin1"));
     } catch {}
     if (text.includes("\0"))
-      throw faultAt(path, number, "it is not UTF-8 text; save the file as UTF-8");
+      throw faultAt(path, number, `it is not UTF-8 text; save the file as UTF-8${remedy}`);
     const mark = number === 1 && text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
     return { number: number++, mark, text: text.slice(mark.length), ending };
   };
   let rest = "";
   try {
     // Latin-1 gives a character for each byte, so lines can be cut before they are decoded.
-    for await (const chunk of bytesOf(path).setEncoding("latin1")) {
-      const parts = (rest + chunk).split(/(\r{0,2}\n|\r(?!\r?$))/);
+    for await (const chunk of bytesOf(path, decoding ?? {})) {
+      const parts = (rest + chunk.toString("latin1")).split(/(\r{0,2}\n|\r(?!\r?$))/);
       rest = parts.pop() ?? "";
       for (let at = 0; at < parts.length; at += 2) yield lineOf(checked(parts[at]), parts[at + 1]);
       checked(rest);
     }
   } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+      throw new InputError(`${path} is not valid ${decoding?.encoding}. Name another --encoding.`);
     throw error instanceof InputError ? error : unreadable(path, error);
   }
   const [last, ending = ""] = rest.split(/(\r+)$/);
@@ -65,8 +79,11 @@ export class LineQueue {
   private readonly ahead: Line[] = [];
   private readonly lines: AsyncGenerator<Line>;
 
-  constructor(readonly path: string) {
-    this.lines = linesIn(path);
+  constructor(
+    readonly path: string,
+    decoding?: Decoding,
+  ) {
+    this.lines = linesIn(path, decoding);
   }
 
   /** The next `count` lines, or as many as there are. */

@@ -27,12 +27,33 @@ async function runnerFor(stored: StoredModel, options: EngineOptions): Promise<R
   return new TorchRunner(await openTorch(options), storedWeights(stored.weights));
 }
 
-export async function openFolder(folder: string, options: EngineOptions): Promise<OpenModel> {
-  const stored = await readModel(await wholeModelFolder(folder, options.notify));
-  return openModel(stored, await runnerFor(stored, options));
+/** Decides when each run of a graph takes place. */
+export type Schedule = <Result>(step: () => Promise<Result>) => Promise<Result>;
+
+function scheduled(runner: Runner, schedule: Schedule | undefined): Runner {
+  if (!schedule) return runner;
+  const compile = runner.compile.bind(runner);
+  runner.compile = (name, graph) => {
+    const compiled = compile(name, graph);
+    return { run: (inputs) => schedule(() => compiled.run(inputs)) };
+  };
+  return runner;
 }
 
-export async function openJudgeFolder(folder: string, options: EngineOptions): Promise<OpenJudge> {
+export async function openFolder(
+  folder: string,
+  options: EngineOptions,
+  schedule?: Schedule,
+): Promise<OpenModel> {
+  const stored = await readModel(await wholeModelFolder(folder, options.notify));
+  return openModel(stored, scheduled(await runnerFor(stored, options), schedule));
+}
+
+export async function openJudgeFolder(
+  folder: string,
+  options: EngineOptions,
+  schedule?: Schedule,
+): Promise<OpenJudge> {
   const stored = await readModel(folder);
-  return openJudge(stored, await runnerFor(stored, options));
+  return openJudge(stored, scheduled(await runnerFor(stored, options), schedule));
 }

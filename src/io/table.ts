@@ -7,6 +7,8 @@ const DELIMITERS = [",", "\t", ";", "|"];
 const HEADER_LINES = 20;
 /** A quote still open after this many lines is treated as unclosed. */
 const LONGEST_RECORD_LINES = 500;
+/** Stands for the delimiter of a table with one column, in which a comma is text. */
+const NO_DELIMITER = "\u001F";
 
 export interface Cell {
   value: string;
@@ -18,6 +20,7 @@ export interface TableRecord extends Line {
 }
 
 export interface Header {
+  /** With one column, the usual one for the file's ending. */
   delimiter: string;
   names: string[];
   /** The lines above it. */
@@ -67,8 +70,18 @@ function joined(lines: Line[]): string {
     .join("");
 }
 
+/** Whether a line would be a full row if its quotes were text. In prose a space follows a comma. */
+function isRow(line: string, delimiter: string, width: number): boolean {
+  const cells = line.split(delimiter).filter((cell, at) => at === 0 || !cell.startsWith(" "));
+  return width > 1 && cells.length === width && /\p{L}{3}/u.test(line);
+}
+
 /** TSV is often unquoted, so there quotes that are malformed or span rows are read as text. */
-async function nextRecord(queue: LineQueue, delimiter: string): Promise<TableRecord | undefined> {
+async function nextRecord(
+  queue: LineQueue,
+  delimiter: string,
+  width: number,
+): Promise<TableRecord | undefined> {
   const [first] = await queue.peek(1);
   if (!first) return undefined;
   for (let count = 1; count <= LONGEST_RECORD_LINES; count++) {
@@ -78,8 +91,9 @@ async function nextRecord(queue: LineQueue, delimiter: string): Promise<TableRec
     const text = joined(lines);
     const cells = cellsOf(text, delimiter);
     if (cells === undefined) continue;
+    const hasTab = delimiter === "\t" && cells?.some(({ value }) => value.includes("\t"));
     const swallows =
-      delimiter === "\t" && count > 1 && cells?.some(({ value }) => value.includes("\t"));
+      count > 1 && (hasTab || lines.every(({ text }) => isRow(text, delimiter, width)));
     if (cells === null || swallows) break;
     queue.take(count);
     return { ...first, text, ending: lines[count - 1].ending, cells };
@@ -99,20 +113,60 @@ async function nextRecord(queue: LineQueue, delimiter: string): Promise<TableRec
 /** The records that follow the header. */
 export async function* recordsOf(
   queue: LineQueue,
-  { delimiter }: Header,
+  { delimiter, names }: Header,
 ): AsyncGenerator<TableRecord> {
-  for (
-    let record = await nextRecord(queue, delimiter);
-    record;
-    record = await nextRecord(queue, delimiter)
-  )
+  const next = (): Promise<TableRecord | undefined> =>
+    nextRecord(queue, names.length > 1 ? delimiter : NO_DELIMITER, names.length);
+  // Empty cells past the header's are padding if every row has them. Otherwise a cell was split.
+  let [padded, exact]: (number | undefined)[] = [];
+  for (let record = await next(); record; record = await next()) {
+    const extra = record.cells.slice(names.length);
+    const filled = record.cells.some(({ value }) => value.trim() !== "");
+    if (filled && extra.length === 0) exact ??= record.number;
+    if (filled && extra.length > 0 && extra.every(({ value }) => value.trim() === ""))
+      padded ??= record.number;
+    if (padded && exact) {
+      const remedy = "put a cell that holds the delimiter in quotes";
+      throw faultAt(
+        queue.path,
+        padded,
+        `it has more cells than the header and line ${exact}; ${remedy}`,
+      );
+    }
     yield record;
+  }
 }
 
-/** Consumes the header: the first line that `fits`, preferably multi-column, else the widest. */
+type Reading = Omit<Header, "above">;
+
+const filled = ({ names }: Reading): number => names.filter(Boolean).length;
+
+/** Whether a line is more likely a row under an earlier header than a header under a title. */
+function liesInTable(reading: Reading, readings: Reading[]): boolean {
+  const { delimiter, names, record } = reading;
+  const above = readings.filter(
+    (other) => other.delimiter === delimiter && other.record.number < record.number,
+  );
+  const alike = above.filter(
+    (other) => other.names.length === names.length && filled(other) >= Math.min(2, names.length),
+  );
+  const afterBlank = above.length > 0 && filled(above[above.length - 1]) === 0;
+  const isHeaderLike = (other: Reading): boolean =>
+    other.names.length > 1 && !other.names.some((name) => name.includes(" "));
+  return (
+    alike.length > 0 &&
+    (!afterBlank || alike.some(isHeaderLike) || names.some((name) => /[.?!]$/.test(name)))
+  );
+}
+
+/**
+ * Consumes the header: the first line that `fits`, preferably with several columns, else the
+ * first with several. With `guessing`, a row of data might fit too, as one labelled "question".
+ */
 export async function takeHeader(
   queue: LineQueue,
   fits: (names: string[]) => boolean,
+  { guessing = false }: { guessing?: boolean } = {},
 ): Promise<Header | undefined> {
   const lines = await queue.peek(HEADER_LINES);
   const own = /\.(tsv|tab)(\.gz)?$/i.test(queue.path) ? "\t" : ",";
@@ -126,19 +180,20 @@ export async function takeHeader(
       };
     }),
   );
-  const filled = ({ names }: { names: string[] }): number => names.filter(Boolean).length;
-  const fitting = readings.filter(({ names }) => fits(names));
+  const named = readings.filter(({ names }) => fits(names));
+  const fitting = named.filter((reading) => !guessing || !liesInTable(reading, readings));
   // Past the first line that fits with several columns, the lines are data.
   const best =
     fitting.find((reading) => filled(reading) > 1) ??
     fitting[0] ??
-    readings.toSorted((a, b) => filled(b) - filled(a))[0];
+    readings.find((reading) => filled(reading) > 1) ??
+    readings.find(filled);
   if (!best || filled(best) === 0) return undefined;
   const [gap, below] = lines.slice(best.record.number);
-  const rival = fitting.find(
+  const rival = named.find(
     (reading) => reading.record.number === below?.number && filled(reading) > 1,
   );
-  if (rival && !/[\p{L}\p{N}]/u.test(gap.text)) {
+  if (rival && fitting.includes(best) && !/[\p{L}\p{N}]/u.test(gap.text)) {
     const remedy = "name the text's column with --column, or remove the title or the blank row";
     throw faultAt(
       queue.path,
@@ -146,9 +201,6 @@ export async function takeHeader(
       `either it or line ${below.number} could be the header; ${remedy}`,
     );
   }
-  // A one-column table has no delimiter to detect, so pick one that its rows do not contain.
-  const unused = (delimiter: string): boolean =>
-    readings.every((other) => other.delimiter !== delimiter || other.names.length <= 1);
-  const delimiter = best.names.length > 1 ? best.delimiter : ([own, ";", "\t"].find(unused) ?? own);
+  const delimiter = best.names.length > 1 ? best.delimiter : own;
   return { ...best, delimiter, above: queue.take(best.record.number).slice(0, -1) };
 }

@@ -8,6 +8,8 @@ import { declined, type Models, passagesOf } from "./passage.js";
 import type { ParaphraseResult } from "./result.js";
 import { type Candidate, select } from "./select.js";
 
+/** It bounds the draws in memory, and the time between two steps of the engine. */
+const PASSAGES_AT_A_TIME = 64;
 const CHECKS = [...PROPOSAL_GUARDS, ...FIDELITY_GUARDS];
 const UNFINISHED = { reason: "unfinished", message: "it ran past the model's length limit" };
 const REORDERED = {
@@ -100,10 +102,17 @@ export async function paraphraseBatch(
   requests: Request[],
   signal?: AbortSignal,
 ): Promise<ParaphraseResult[]> {
-  const { proposer, judge, manifest } = models;
   const inputs: Job[][] = [];
   for (const request of requests) inputs.push(await jobsOf(request, models));
   const jobs = inputs.flat().filter(({ declined }) => !declined);
+  for (let start = 0; start < jobs.length; start += PASSAGES_AT_A_TIME)
+    await complete(jobs.slice(start, start + PASSAGES_AT_A_TIME), models, signal);
+  return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
+}
+
+/** Draws, checks and ranks candidates until each job has enough, or the rounds are over. */
+async function complete(jobs: Job[], models: Models, signal?: AbortSignal): Promise<void> {
+  const { proposer, judge, manifest } = models;
   const choose = (job: Job): void => {
     const { candidates, passage, settings } = job;
     // With a Judge, what it has not seen is never offered.
@@ -134,5 +143,4 @@ export async function paraphraseBatch(
       ({ rejected }) => rejected.filter(({ verdict }) => !verdict),
       signal,
     );
-  return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
 }

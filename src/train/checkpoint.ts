@@ -1,7 +1,8 @@
 import type { Weights } from "../backend/weights.js";
 import { InputError, messageOf } from "../errors.js";
-import { readBytes, writeSafely } from "../io/files.js";
+import { readBytes } from "../io/files.js";
 import { decodeSafetensors, encodeSafetensors } from "../io/safetensors.js";
+import { writeSafely } from "../io/write.js";
 import { checkFormat } from "../models/manifest.js";
 import type { TokenizerDefinition } from "../tokenizer/tokenizer.js";
 import type { LogEntry } from "./log.js";

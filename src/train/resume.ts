@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.js";
@@ -22,8 +22,6 @@ export async function checkpointToResume(
   recipe: Recipe,
 ): Promise<Checkpoint | undefined> {
   const { out, resume, overwrite } = options;
-  if (statSync(out, { throwIfNoEntry: false })?.isFile())
-    throw new InputError(`${out} is a file, and --out must be a folder.`);
   if (resume && overwrite) throw new InputError("Choose one of --resume and --overwrite.");
   const path = join(out, CHECKPOINT_FILE);
   if (!resume) {

@@ -3,9 +3,10 @@ import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { DivergenceError } from "../backend/torch/adam.js";
 import type { Weights } from "../backend/weights.js";
-import { jsonLines, writeSafely } from "../io/files.js";
+import { jsonLines } from "../io/files.js";
 import { MODEL_FILES, readModel, writeModel } from "../io/folder.js";
 import { processors } from "../io/hardware.js";
+import { writeSafely } from "../io/write.js";
 import { architectureNamed } from "../models/architectures.js";
 import {
   decodingSettings,

@@ -1,17 +1,18 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { DivergenceError } from "../backend/torch/adam.js";
 import { freshWeights, storedWeights, type WeightSource } from "../backend/torch/runner.js";
 import { sentencesOf } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
-import { checkDistinct } from "../io/files.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL, folderNamed, readModel } from "../io/folder.js";
 import { openTorch } from "../io/libtorch/setup.js";
 import { baseWeights } from "../io/pretrained/adapted.js";
 import { MANIFEST_FILE, type StoredModel } from "../io/stored-model.js";
+import { checkDistinct, withLock } from "../io/write.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
 import { learnVocabulary } from "../tokenizer/vocabulary.js";
-import { type Checkpoint, initialState } from "./checkpoint.js";
+import { CHECKPOINT_FILE, type Checkpoint, initialState } from "./checkpoint.js";
 import { launchedRank } from "./distributed/launcher.js";
 import { ProcessGroup } from "./distributed/process-group.js";
 import { startFromGlove } from "./glove.js";
@@ -87,6 +88,15 @@ async function newModel(recipe: Recipe, corpus: TrainingCorpus, notify: Notify):
 
 /** Trains a model and keeps the best one in `out`. */
 export async function train(options: TrainOptions): Promise<TrainResult> {
+  const { out } = options;
+  if (statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`${out} is a file, and --out must be a folder.`);
+  // Of several processes, only the first writes.
+  if (launchedRank().rank > 0) return run(options);
+  return withLock(join(out, CHECKPOINT_FILE), () => run(options));
+}
+
+async function run(options: TrainOptions): Promise<TrainResult> {
   const { out, notify = () => {} } = options;
   const from = await startingModel(options);
   const written = await loadRecipe(options.recipe, options.set, from?.manifest);

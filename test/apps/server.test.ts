@@ -47,12 +47,34 @@ describe("the server", async () => {
     [{ pairs: [] }, { route: "compare", token: "guess" }, 401, "unauthorised"],
     ["{", {}, 400, "bad-request"],
     [{ texts: ["Hi."], cuont: 2 }, {}, 400, "bad-request"],
+    [{ texts: ["Hi."], style: "pirate" }, {}, 400, "bad-request"],
     [{ texts: ["Hi."], count: 1000 }, {}, 400, "bad-request"],
     [{ texts: ["Hi."] }, { token: "guess" }, 401, "unauthorised"],
     [{ texts: ["a".repeat(1_000_000)] }, {}, 413, "too-large"],
   ])("refuses a bad request (%#)", async (body, options, status, reason) => {
     const response = await post(body, options);
     expect([response.status, (await response.json()).error.reason]).toEqual([status, reason]);
+  });
+
+  test("refuses a page of another site", async () => {
+    const headers = { origin: "https://other.example", authorization: "Bearer sesame" };
+    const response = await fetch(`${server.url}/v1/paraphrase`, {
+      method: "POST",
+      headers,
+      body: "{}",
+    });
+    expect([response.status, (await response.json()).error.reason]).toEqual([403, "forbidden"]);
+  });
+
+  test("answers one sentence while a long text is under way", async () => {
+    const leave = new AbortController();
+    const texts = [Array(50).fill(MANY.join(" ")).join(" ")];
+    const long = post({ texts }, { signal: leave.signal }).catch(({ name }) => name);
+    await busy();
+    expect((await post({ texts: [TEXTS[0]] })).status).toBe(200);
+    leave.abort();
+    expect(await long).toBe("AbortError");
+    await until(async () => expect(await queued()).toBe(0));
   });
 
   test("describes itself", async () => {

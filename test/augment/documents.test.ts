@@ -51,6 +51,24 @@ describe("tables", () => {
       "text,paraphrase_of\nhi,\nhi again,1\nhello,1\nbye,\nbye again,2\n",
     ],
     [
+      "one column, whose commas are text",
+      "a.csv",
+      'text\nhi, you\n"so, bye"\n',
+      'text,paraphrase_of\n"hi, you",\n"hi, you again",1\n"so, bye",\n"so, bye again",2\n',
+    ],
+    [
+      "a delimiter at the end of every row",
+      "a.csv",
+      "text,n\nhi,1,\n",
+      "text,n,paraphrase_of\nhi,1,\nhi again,1,1\n",
+    ],
+    [
+      "a JSON array",
+      "a.json",
+      '[\n  {"text": "hi"},\n  {"text": "bye"}\n]\n',
+      '[\n  {"text": "hi"},\n  {"text": "hi again", "paraphrase_of": 1},\n  {"text": "bye"},\n  {"text": "bye again", "paraphrase_of": 2}\n]\n',
+    ],
+    [
       "JSON Lines with a 64-bit id",
       "a.jsonl",
       '{"id": 9007199254740993, "text": "hi"}\r\n',
@@ -76,6 +94,15 @@ describe("tables", () => {
       },
     );
     await fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  test.each([
+    ["windows-1252", Buffer.from("text\ncaf\xe9\n", "latin1")],
+    ["utf-16le", Buffer.from("text\ncafé\n", "utf16le")],
+  ])("are read in %s when told to, and written in UTF-8", async (encoding, bytes) => {
+    expect(await outputOf("a.csv", bytes, { encoding })).toBe(
+      "text,paraphrase_of\ncafé,\ncafé again,1\n",
+    );
   });
 
   test("make text of a new cell that a spreadsheet would run", async () => {
@@ -163,7 +190,12 @@ test.each([
   ["a.csv", "text,n\n1,2\n", { column: "body" }, /no column "body"\. Its columns are: "text", "n"/],
   ["a.csv", "text,n\nhi,1\nhi, you,2\n", {}, /line 3: the header has 2 cells, and this row 3/],
   ["a.csv", 'text,n\nhi,1\n"open,2\nbye,3\n', {}, /line 3: a quote is left open/],
-  ["a.csv", Buffer.from("text\nhi\ncaf\xe9\n", "latin1"), {}, /line 3: it is not UTF-8/],
+  [
+    "a.csv",
+    Buffer.from("text\nhi\ncaf\xe9\n", "latin1"),
+    {},
+    /line 3: it is not UTF-8.*--encoding/,
+  ],
   [
     "a.csv",
     "text,intent\nhi,greet\n",
@@ -176,6 +208,18 @@ test.each([
     {},
     /line 1: either it or line 3 could be the header/,
   ],
+  [
+    "a.csv",
+    "says,kind\nHi there,greet\nWhy so?,question\n",
+    {},
+    /--column\. Its columns are: "says", "kind"/,
+  ],
+  ["a.csv", "says\nhello\nquestion\n", {}, /--column\. Its columns are: "says"/],
+  ["a.csv", "text,kind,note\nHi, you,greet,\nBye,leave,\n", {}, /line 2: it has more cells/],
+  ["a.csv", 'text,kind\n"Open it,open\nIt is 5",size\n', {}, /line 2: a quote is left open/],
+  ["a.json", '[{"text": "hi"},\n{"text": 5}]', {}, /line 2: expected a string/],
+  ["a.json", '[{"text": "hi"}]', { shard: { index: 1, count: 2 } }, /could not be joined/],
+  ["a.csv", "text\nhi\n", { encoding: "klingon" }, /encoding is not supported/],
   ["a.csv", "", {}, /is empty/],
   ["a.jsonl", '{"text": "hi"}\n{"text": \n', {}, /line 2: it is not valid JSON/],
   ["a.jsonl", '{"text": "hi"}\n{"text": 5}\n', {}, /line 2: expected a string/],

@@ -140,3 +140,21 @@ test.each([
 test("a missing file is named", async () => {
   await expect(read(path("gone.jsonl"))).rejects.toThrow(/gone.jsonl: there is no such file/);
 });
+
+test.each([
+  [
+    "a.jsonl",
+    '{"question1": "a", "question2": "b", "is_duplicate": 0}\n{"question1": "c", "question2": "d", "is_duplicate": 1}\n',
+  ],
+  [
+    "a.json",
+    '[{"source": "a", "target": "b", "Label": false}, {"source": "c", "target": "d", "quality": 0.7}]',
+  ],
+  ["a.csv", "sentence1,sentence2,labels\na,b,0\nc,d,1\n"],
+  ["a.csv", "source;target;is_paraphrase\na;b;FALSCH\nc;d;WAHR\n"],
+])(
+  "a pair labelled as no paraphrase is left out, under any usual name: %#",
+  async (name, content) => {
+    expect((await read(write(name, content))).rows).toEqual([["c", "d"]]);
+  },
+);

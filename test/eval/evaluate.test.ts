@@ -150,3 +150,13 @@ test("offline and uncached, word-based scores still come, and asking for the enc
     stderr: expect.stringContaining("is not in the cache and cannot be fetched"),
   });
 });
+
+test.each([
+  ["outputs.ndjson", '{"output": "It is not early."}\n'],
+  ["outputs.json", '[{"output": "It is not early."}]'],
+  ["strings.json", '["It is not early."]'],
+])("the outputs in %s are scored, and not their JSON", async (name, content) => {
+  const references = write("one.jsonl", [{ source: "It is late.", target: "It is not early." }]);
+  const { scores } = await evaluate(references, { outputs: write(name, content), cosine: false });
+  expect(scores.bleu1).toBeCloseTo(100);
+});

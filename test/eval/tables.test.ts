@@ -140,3 +140,12 @@ test("consensus keeps the draw that the others agree with, and on a tie the one 
   ]);
   expect(consensusOf("x", ["alone"])).toBe("alone");
 });
+
+test("a row is scored again when its data changes under the same name", async () => {
+  const file = tableOf({ tests: { edited: "edited.jsonl" } });
+  const rowsScored = async (pairs) => {
+    write("corpora/edited.jsonl", pairs);
+    return (await run(file, { only: ["copy"] })).found[0].rows;
+  };
+  expect([await rowsScored(PAIRS), await rowsScored(PAIRS.slice(1))]).toEqual([8, 7]);
+});

@@ -24,6 +24,7 @@ export async function augmented(file, { reword = again, ...options } = {}) {
   const settings = paraphraseSettings.parse({});
   const summary = await augment(file, {
     out,
+    overwrite: options.out === undefined,
     settings,
     openBackend: backendThat(reword),
     ...options,

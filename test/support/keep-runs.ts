@@ -10,7 +10,7 @@ import { dataFor, outputOf } from "./kept-runs.js";
 import { PAIRS, tinySettings } from "./models.js";
 
 const RECIPES =
-  "best beta-vae dss-vae gap judge lbow scsved scsved-t5 tcvae tcvae-var-attention vae-svg-eq".split(
+  "best beta-vae dss-vae gap judge lbow scsved scsved-t5 t5-adapter tcvae tcvae-var-attention vae-svg-eq".split(
     " ",
   );
 const SHORT = {
@@ -28,7 +28,7 @@ writeFileSync(`${root}/pairs.jsonl`, jsonLines(PAIRS));
 writeFileSync(`${root}/labelled.jsonl`, jsonLines(labelled));
 
 for (const builtIn of RECIPES) {
-  const vocabulary = { "vocabulary.kind": builtIn === "scsved-t5" ? "subword" : "word" };
+  const vocabulary = { "vocabulary.kind": builtIn.includes("t5") ? "subword" : "word" };
   const { name, ...settings } = await loadRecipe(
     builtIn,
     await tinySettings(builtIn, { ...SHORT, ...vocabulary }),

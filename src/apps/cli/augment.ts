@@ -15,6 +15,7 @@ interface Flags extends ParaphraseFlags, ReadOptions {
   apply?: string;
   shard?: Shard;
   resume?: boolean;
+  overwrite?: boolean;
 }
 
 function parseShard(text: string): Shard {
@@ -36,6 +37,8 @@ async function run(file: string, flags: Flags): Promise<void> {
     apply,
     shard,
     resume,
+    overwrite,
+    encoding,
     column,
     label,
     model,
@@ -52,6 +55,8 @@ async function run(file: string, flags: Flags): Promise<void> {
   const summary = apply
     ? await (await import("../../augment/apply.js")).applyReview(file, apply, {
         out: target,
+        overwrite,
+        encoding,
         column,
         label,
       })
@@ -62,6 +67,8 @@ async function run(file: string, flags: Flags): Promise<void> {
             review: review !== undefined,
             shard,
             resume,
+            overwrite,
+            encoding,
             column,
             label,
             settings,
@@ -88,8 +95,10 @@ export function augmentCommand(): Command {
   );
   const command = new Command("augment")
     .description("add paraphrases to a table or to Rasa data, or reword text and Markdown")
-    .argument("<file>", "CSV, TSV, JSON Lines, Rasa NLU YAML, Markdown or plain text")
+    .argument("<file>", "CSV, TSV, JSON, JSON Lines, Rasa NLU YAML, Markdown or plain text")
     .option("--out <file>", "the file to write")
+    .option("--overwrite", "replace the file in --out")
+    .option("--encoding <name>", "the input's encoding, such as windows-1252 (default: UTF-8)")
     .option("--column <name>", "the column that holds the text")
     .option("--label <name>", "an intent to reword, or the column of labels; repeatable", repeated)
     .option("--shard <i/n>", "do only the i-th of n parts", parseShard)

@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import type { RegroupOptions } from "../../datasets/regroup/regroup.js";
 import type { Split, SplitSettings } from "../../datasets/split.js";
 import { seenShare, statisticsOf } from "../../datasets/statistics.js";
-import { InputError } from "../../errors.js";
-import { checkDistinct, jsonLines, writeSafely } from "../../io/files.js";
+import { jsonLines } from "../../io/files.js";
+import { withOutputs, writeSafely } from "../../io/write.js";
 import { withProgress } from "./progress.js";
 import { notify, print, realNumber, seedOption, wholeNumber } from "./terminal.js";
 
@@ -47,18 +46,16 @@ async function split(file: string, { out, overwrite, ...flags }: SplitFlags): Pr
   const { filesOf, readCorpus } = await import("../../datasets/read.js");
   const { splitCorpus, toRow } = await import("../../datasets/split.js");
   const paths = PARTS.map((part) => join(out, `${part}.jsonl`));
-  checkDistinct(filesOf(file), paths);
-  const taken = paths.find(existsSync);
-  if (taken && !overwrite)
-    throw new InputError(`${taken} exists. Use --overwrite to replace it, or another --out.`);
   const groups = await readCorpus(file, notify);
   const sizes = {
     valid: flags.valid ?? Math.ceil(groups.length / 20),
     test: flags.test ?? Math.ceil(groups.length / 10),
   };
   const parts = splitCorpus(groups, { ...flags, ...sizes });
-  for (const [index, part] of PARTS.entries())
-    await writeSafely(paths[index], jsonLines(parts[part].map(toRow)));
+  await withOutputs({ inputs: filesOf(file), outputs: paths, overwrite }, async () => {
+    for (const [index, part] of PARTS.entries())
+      await writeSafely(paths[index], jsonLines(parts[part].map(toRow)));
+  });
   for (const part of ["valid", "test"] as const) {
     if (parts[part].length === sizes[part]) continue;
     notify(
@@ -98,6 +95,7 @@ export function regroupCommand(): Command {
       "keep this share of the pairs, the closest (default: 0.38)",
       realNumber(0, 1),
     )
+    .option("--overwrite", "replace the files in --out and --report")
     .option("--encoder <name>", "the sentence encoder: a Hugging Face model or a folder")
     .option("--report <file>", "write an HTML report")
     .option("--paraphrases <file>", "true paraphrases, for comparison in the report")

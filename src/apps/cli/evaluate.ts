@@ -31,7 +31,7 @@ export function evaluateCommand(): Command {
       "<file>",
       "pairs or groups: the first sentence is the source, and the rest are references",
     )
-    .option("--model <dir>", "a model folder")
+    .option("--model <dir>", "a model folder, or large")
     .option("--outputs <file>", "one output for each row, as lines of text or as .jsonl")
     .addOption(new Option("--baseline <name>", "a system without a model").choices(BASELINE_NAMES))
     .option("--train <file>", "the corpus that lookup and random draw on")
@@ -57,6 +57,7 @@ export function evaluateCommand(): Command {
     )
     .option("--limit <n>", "score the first rows only", wholeNumber(1))
     .option("--save-outputs <file>", "keep the outputs, as lines of text or as .jsonl")
+    .option("--overwrite", "replace the file in --save-outputs")
     .option("--json", "print one JSON object")
     .action(run);
 }

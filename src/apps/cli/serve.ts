@@ -3,11 +3,12 @@ import { Command } from "commander";
 import { InputError } from "../../errors.js";
 import { BUNDLED_MODEL } from "../../io/folder.js";
 import { wholeModelFolder } from "../../io/whole-model.js";
+import { isLoopback } from "../server/origins.js";
 import type { ServeOptions } from "../server/serve.js";
 import { type ModelFlags, withModelOptions } from "./paraphrase-options.js";
-import { deviceOption, notify, wholeNumber } from "./terminal.js";
+import { deviceOption, notify, repeated, wholeNumber } from "./terminal.js";
 
-type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue"> & ModelFlags;
+type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue" | "allow"> & ModelFlags;
 
 async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<void> {
   const token = process.env.OTHERWORDS_TOKEN?.trim();
@@ -23,7 +24,7 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
   });
   const stopped = Promise.race(["SIGTERM", "SIGINT"].map((signal) => once(process, signal)));
   notify(`Listening on ${server.url}`);
-  if (!token && !/^(localhost|127\..*|::1)$/.test(flags.host))
+  if (!token && !isLoopback(flags.host))
     notify(
       "Warning: anyone who can reach this address may use it. " +
         "Set OTHERWORDS_TOKEN to require a token.",
@@ -41,6 +42,7 @@ export function serveCommand(): Command {
     )
     .option("--port <n>", "0 picks a free one", wholeNumber(0, 65535), 8080)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--allow <name>", "a host name or origin that may reach it; repeatable", repeated)
     .option("--queue <n>", "the most texts that may wait", wholeNumber(1), 1024)
     .addOption(deviceOption())
     .action(run);

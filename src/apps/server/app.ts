@@ -1,6 +1,7 @@
 import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
@@ -8,10 +9,15 @@ import { InputError, messageOf, type Notify, parseStrictly } from "../../errors.
 import { BUNDLED_MODEL, readManifest } from "../../io/folder.js";
 import { checkStyle } from "../../paraphrase/options.js";
 import { compareBody, LARGEST_BODY_BYTES, openApiDocument, requestBody } from "./openapi.js";
+import { Allowed, isLoopback } from "./origins.js";
 import { type Folders, playgroundFiles } from "./playground.js";
 import { type Queue, QueueFull } from "./queue.js";
 
 export interface AppOptions extends Folders {
+  /** The address that it listens on. */
+  host: string;
+  /** Host names and origins that may reach it besides its own. */
+  allow?: string[];
   token?: string;
   notify: Notify;
 }
@@ -39,6 +45,16 @@ function bearer(token: string): MiddlewareHandler {
   };
 }
 
+function strangersRefused(allowed: Allowed): MiddlewareHandler {
+  return async (context, next) => {
+    const { req } = context;
+    const stranger = allowed.strangerIn(req.header("host") ?? "", req.header("origin"));
+    if (stranger === undefined) return next();
+    const message = `${stranger} may not use this server. To let it, start the server with --allow.`;
+    return failure(context, 403, "forbidden", message);
+  };
+}
+
 async function bodyOf({ req }: Context): Promise<unknown> {
   const bytes = await req.arrayBuffer();
   try {
@@ -50,10 +66,14 @@ async function bodyOf({ req }: Context): Promise<unknown> {
 
 export async function createApp(
   queue: Queue,
-  { model, judge, token, notify }: AppOptions,
+  { model, judge, host, allow = [], token, notify }: AppOptions,
 ): Promise<Hono> {
   const manifest = await readManifest(model);
   const app = new Hono().use(secureHeaders({ strictTransportSecurity: false }));
+  const allowed = new Allowed(allow);
+  if (isLoopback(host)) app.use(strangersRefused(allowed));
+  if (allow.length > 0)
+    app.use("/v1/*", cors({ origin: (origin) => (allowed.hasOrigin(origin) ? origin : null) }));
   if (token) app.use("/v1/*", bearer(token));
   // The playground downloads the model files, so a user's own model needs the token too.
   if (token && model !== BUNDLED_MODEL) app.use("/model/*", bearer(token));

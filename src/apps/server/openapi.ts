@@ -56,6 +56,7 @@ export function openApiDocument(guarded: boolean): object {
         200: json("A result for each input, in order", z.object({ results: z.array(item) })),
         400: failure("The body is not JSON, or does not fit the schema"),
         401: failure("The token is missing or wrong"),
+        403: failure("The Host or the Origin is not allowed"),
         413: failure(`The body has more than ${LARGEST_BODY_BYTES} bytes`),
         500: failure("Generation failed"),
         503: failure("The queue is full"),

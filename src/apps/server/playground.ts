@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../errors.js";
-import { readBytes, writeSafely } from "../../io/files.js";
+import { readBytes } from "../../io/files.js";
 import { BUNDLED_JUDGE, MODEL_FILES, readManifest } from "../../io/folder.js";
 import { usesBundledJudge } from "../../io/open.js";
 import { packagePath } from "../../io/paths.js";
+import { withOutputs, writeSafely } from "../../io/write.js";
 import { openBackend } from "../node.js";
 
 export interface Folders {
@@ -35,8 +35,8 @@ export async function writePlayground({
   // Opening the model and the Judge checks that they are compatible.
   await (await openBackend(folders.model, folders)).dispose();
   const files = await playgroundFiles(folders);
-  const taken = [...files.keys()].map((path) => join(out, path)).find(existsSync);
-  if (taken && !overwrite)
-    throw new InputError(`${taken} exists. Use --overwrite to replace it, or another --out.`);
-  for (const [path, source] of files) await writeSafely(join(out, path), await readBytes(source));
+  const outputs = [...files.keys()].map((path) => join(out, path));
+  await withOutputs({ inputs: [...files.values()], outputs, overwrite }, async () => {
+    for (const [path, source] of files) await writeSafely(join(out, path), await readBytes(source));
+  });
 }

@@ -4,6 +4,10 @@ import { WorkerDeath } from "./child.js";
 
 /** The most characters × count in a batch. It bounds how long one client waits on another. */
 const WORK_PER_BATCH = 8000;
+/** In the same unit: a request of a few sentences. */
+const QUICK_WORK = 1000;
+/** Each lane holds a batch in memory. */
+const BULKY_LANES = 3;
 
 export class QueueFull extends Error {}
 
@@ -18,16 +22,46 @@ interface Job {
   reject(error: unknown): void;
 }
 
-/** Batches the texts of all waiting clients together, taking from each in turn. */
+function workOf(task: Task): number {
+  return "text" in task ? task.text.length * task.settings.count : task.source.length;
+}
+
+/** Keeps quick requests apart from bulky ones, so that they never wait for a bulky batch to end. */
 export class Queue {
-  private readonly jobs = new Set<Job>();
-  private running = false;
+  private readonly quick: Lane;
+  private readonly bulky: Lane[];
 
   /** `limit` is the most texts that may wait or be worked on. */
   constructor(
-    private readonly backend: Pick<Backend, "run">,
+    backend: Pick<Backend, "run">,
     private readonly limit: number,
-  ) {}
+  ) {
+    this.quick = new Lane(backend);
+    this.bulky = Array.from({ length: BULKY_LANES }, () => new Lane(backend));
+  }
+
+  get size(): number {
+    return [this.quick, ...this.bulky].reduce((sum, { size }) => sum + size, 0);
+  }
+
+  /** Once `signal` aborts, the texts that are not yet done are dropped. */
+  async submit(tasks: Task[], signal: AbortSignal): Promise<ResultOf<Task>[]> {
+    signal.throwIfAborted();
+    if (tasks.length === 0) return [];
+    // An idle server accepts any request, so that one larger than the limit can still run.
+    if (this.size > 0 && this.size + tasks.length > this.limit) throw new QueueFull();
+    const work = tasks.reduce((sum, task) => sum + workOf(task), 0);
+    const [emptiest] = this.bulky.toSorted((a, b) => a.size - b.size);
+    return (work <= QUICK_WORK ? this.quick : emptiest).submit(tasks, signal);
+  }
+}
+
+/** Runs one batch at a time, of the texts of all its clients, taking from each in turn. */
+class Lane {
+  private readonly jobs = new Set<Job>();
+  private running = false;
+
+  constructor(private readonly backend: Pick<Backend, "run">) {}
 
   get size(): number {
     return [...this.jobs].reduce(
@@ -36,12 +70,7 @@ export class Queue {
     );
   }
 
-  /** Once `signal` aborts, the texts that are not yet done are dropped. */
-  async submit(tasks: Task[], signal: AbortSignal): Promise<ResultOf<Task>[]> {
-    signal.throwIfAborted();
-    if (tasks.length === 0) return [];
-    // An idle server accepts any request, so that one larger than the limit can still run.
-    if (this.jobs.size > 0 && this.size + tasks.length > this.limit) throw new QueueFull();
+  submit(tasks: Task[], signal: AbortSignal): Promise<ResultOf<Task>[]> {
     return new Promise((resolve, reject) => {
       const job: Job = { tasks, signal, results: [], taken: 0, resolve, reject };
       signal.addEventListener("abort", () => this.fail(job, signal.reason));
@@ -80,7 +109,7 @@ export class Queue {
     for (const job of this.jobs) {
       if (job.taken === job.tasks.length) continue;
       const task = job.tasks[job.taken];
-      work += "text" in task ? task.text.length * task.settings.count : task.source.length;
+      work += workOf(task);
       if (batch.length === TEXTS_PER_BATCH || (batch.length > 0 && work > WORK_PER_BATCH)) break;
       batch.push({ job, task });
       job.taken++;

@@ -9,7 +9,6 @@ import { ChildBackend, type ChildOptions } from "./child.js";
 import { Queue } from "./queue.js";
 
 export interface ServeOptions extends AppOptions, ChildOptions {
-  host: string;
   port: number;
   /** The most texts that may wait. */
   queue: number;

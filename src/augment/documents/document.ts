@@ -1,3 +1,4 @@
+import type { Decoding } from "../../io/lines.js";
 import type { Request } from "../../paraphrase/options.js";
 import type { Entities } from "./entities.js";
 
@@ -36,11 +37,13 @@ export interface Document {
   intents: string[];
   /** The names of its columns, if it has any. */
   columns?: string[];
+  /** Whether parts of it could not be joined as text. */
+  indivisible?: boolean;
   /** Reads the file from its start. */
   blocks(): AsyncIterable<Block> | Iterable<Block>;
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends Decoding {
   column?: string;
   /** Intents to reword. An entry that names a table's column selects the label column. */
   label?: string[];

@@ -1,6 +1,6 @@
 import { faultAt } from "../../io/lines.js";
 import { INDENTING_MARKER } from "../../text/layout.js";
-import { type Block, type Document, verbatim } from "./document.js";
+import { type Block, type Document, type ReadOptions, verbatim } from "./document.js";
 import { paragraphsOf, sameTreeGuard } from "./markdown-tree.js";
 import { type FileLine, scannedLines } from "./scanned-lines.js";
 
@@ -79,7 +79,7 @@ function check(path: string, line: FileLine, sizes: { block: number; paragraph: 
 }
 
 /** Rewords paragraphs, also in lists and quotes. Headings stay, since links depend on them. */
-export function openMarkdown(path: string): Document {
+export function openMarkdown(path: string, options: ReadOptions): Document {
   return {
     kind: "markdown",
     intents: [],
@@ -89,7 +89,7 @@ export function openMarkdown(path: string): Document {
       /** Whether the lines are those of a top-level block that has no prose, and needs no parsing. */
       let skipping = false;
       let afterBlank = true;
-      for await (const line of scannedLines(path, true)) {
+      for await (const line of scannedLines(path, true, options)) {
         if (line.mark) yield verbatim(line.mark);
         const topLevel =
           !line.inRawBlock && /^\S/.test(line.text) && (afterBlank || LIST_ITEM.test(line.text));

@@ -1,4 +1,5 @@
 import {
+  isAlias,
   isMap,
   isScalar,
   isSeq,
@@ -53,11 +54,19 @@ class RasaFile {
     if (!isMap(item) || !item.has("intent")) return [];
     const label = String(item.get("intent")).trim();
     const examples: unknown = item.get("examples", true);
-    if (examples === undefined || (isScalar(examples) && examples.value === "")) return [];
+    // An alias repeats examples that are written elsewhere, and has no lines to add to.
+    if (
+      examples === undefined ||
+      isAlias(examples) ||
+      (isScalar(examples) && examples.value === "")
+    )
+      return [];
     if (isScalar(examples) && examples.type === Scalar.BLOCK_LITERAL)
       return this.inBlock(examples as Scalar.Parsed, label);
     if (isSeq(examples) && !examples.flow)
-      return (examples as YAMLSeq.Parsed).items.map((one) => this.inList(one as ParsedNode, label));
+      return (examples as YAMLSeq.Parsed).items
+        .filter((one) => !isAlias(one))
+        .map((one) => this.inList(one as ParsedNode, label));
     throw this.fault(
       item.range[0],
       'write "examples: |" with a line for each example, or a list with an item for each',
@@ -118,14 +127,14 @@ class RasaFile {
   }
 }
 
-export async function openRasa(path: string, { label = [] }: ReadOptions): Promise<Document> {
-  const { mark, source, ending } = await readWhole(path);
+export async function openRasa(path: string, options: ReadOptions): Promise<Document> {
+  const { mark, source, ending } = await readWhole(path, options);
   const file = new RasaFile(path, source);
   const startOf = (item: ParsedNode | undefined): number =>
     item ? file.lineStart(source.lastIndexOf("-", item.range[0] - 1)) : source.length;
   return {
     kind: "rasa",
-    intents: label,
+    intents: options.label ?? [],
     *blocks(): Generator<Block> {
       let done = startOf(file.items[0]);
       yield verbatim(mark + source.slice(0, done), { heads: true });

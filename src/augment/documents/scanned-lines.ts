@@ -1,4 +1,4 @@
-import { type Line, linesIn } from "../../io/lines.js";
+import { type Decoding, type Line, linesIn } from "../../io/lines.js";
 import { LineScanner, LOOKAHEAD, type ScannedLine } from "../../text/layout.js";
 
 export interface FileLine extends Line, ScannedLine {
@@ -9,7 +9,11 @@ export interface FileLine extends Line, ScannedLine {
 }
 
 /** Streams a file's lines, each with what kind of line it is. */
-export async function* scannedLines(path: string, markdown: boolean): AsyncGenerator<FileLine> {
+export async function* scannedLines(
+  path: string,
+  markdown: boolean,
+  decoding: Decoding,
+): AsyncGenerator<FileLine> {
   const scanner = new LineScanner(markdown);
   const waiting: Line[] = [];
   const next = (): FileLine => {
@@ -21,6 +25,7 @@ export async function* scannedLines(path: string, markdown: boolean): AsyncGener
     );
     return { ...line, ...scanned, inRawBlock, opensRawBlock: scanner.inRawBlock };
   };
-  for await (const line of linesIn(path)) if (waiting.push(line) > LOOKAHEAD) yield next();
+  for await (const line of linesIn(path, decoding))
+    if (waiting.push(line) > LOOKAHEAD) yield next();
   while (waiting.length > 0) yield next();
 }

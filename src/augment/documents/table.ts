@@ -28,12 +28,13 @@ class Table {
     this.allQuoted = header.record.cells.every(({ quoted }) => quoted);
   }
 
-  head(): Block {
+  /** Any title goes into the first shard only, so that every other shard has one line of header. */
+  head(): Block[] {
     const { above, record } = this.header;
-    const lines = [...above, { ...record, text: this.widened(record, ORIGIN_COLUMN) }];
-    return verbatim(lines.map(({ mark, text, ending }) => mark + text + ending).join(""), {
-      heads: true,
-    });
+    return [
+      verbatim(above.map(({ mark, text, ending }) => mark + text + ending).join("")),
+      verbatim(record.mark + this.widened(record, ORIGIN_COLUMN) + record.ending, { heads: true }),
+    ];
   }
 
   blockOf(record: TableRecord): Block {
@@ -96,7 +97,13 @@ class Table {
   /** The record's own bytes, and `filler` in each cell that it lacks. */
   private widened({ text, cells }: TableRecord, filler: string): string {
     const cell = this.header.delimiter + written({ value: filler, quoted: this.allQuoted });
-    return text + cell.repeat(Math.max(0, this.width - cells.length));
+    // In a table of one column the delimiter was text, and from now on needs quotes.
+    const [only] = this.header.names.length === 1 ? cells : [];
+    const needsQuotes = only && !only.quoted && text.includes(this.header.delimiter);
+    return (
+      (needsQuotes ? written({ ...only, quoted: true }) : text) +
+      cell.repeat(Math.max(0, this.width - cells.length))
+    );
   }
 
   private rowOf(
@@ -127,8 +134,9 @@ class Table {
 
 export async function openTable(path: string, options: ReadOptions): Promise<Document> {
   const fits = (names: string[]): boolean => textPlaces(names, options.column).length > 0;
-  const first = new LineQueue(path);
-  const header = await takeHeader(first, fits).finally(() => first.close());
+  const guessing = options.column === undefined;
+  const first = new LineQueue(path, options);
+  const header = await takeHeader(first, fits, { guessing }).finally(() => first.close());
   if (!header) throw new InputError(`${path} is empty.`);
   const table = new Table(path, header, options);
   return {
@@ -136,10 +144,10 @@ export async function openTable(path: string, options: ReadOptions): Promise<Doc
     intents: table.columns.intents,
     columns: header.names,
     async *blocks() {
-      const queue = new LineQueue(path);
+      const queue = new LineQueue(path, options);
       try {
-        await takeHeader(queue, fits);
-        yield table.head();
+        await takeHeader(queue, fits, { guessing });
+        yield* table.head();
         for await (const record of recordsOf(queue, header)) yield table.blockOf(record);
       } finally {
         await queue.close();

@@ -1,5 +1,5 @@
 import type { Line } from "../../io/lines.js";
-import { type Block, type Document, verbatim } from "./document.js";
+import { type Block, type Document, type ReadOptions, verbatim } from "./document.js";
 import { scannedLines } from "./scanned-lines.js";
 
 /** A line that leads into the next, or is part of a template. */
@@ -18,13 +18,13 @@ function blockOf(lines: Line[]): Block {
 }
 
 /** Plain text, reworded in place. A block runs to the first line that ends a sentence. */
-export function openText(path: string): Document {
+export function openText(path: string, options: ReadOptions): Document {
   return {
     kind: "text",
     intents: [],
     async *blocks() {
       let lines: Line[] = [];
-      for await (const line of scannedLines(path, false)) {
+      for await (const line of scannedLines(path, false, options)) {
         if (line.mark) yield verbatim(line.mark);
         const prose = line.kind === "prose";
         if (prose) lines.push(line);

@@ -1,15 +1,16 @@
 import { InputError } from "../../errors.js";
-import { linesIn } from "../../io/lines.js";
+import { type Decoding, linesIn } from "../../io/lines.js";
 
-/** The parser of YAML takes many times a file's size in memory. */
+/** The parsers of YAML and JSON take many times a file's size in memory. */
 const LARGEST_MEGABYTES = 10;
 
 /** Reads a whole file, with its byte-order mark split off. */
 export async function readWhole(
   path: string,
+  decoding: Decoding,
 ): Promise<{ mark: string; source: string; ending: string }> {
   const whole = { mark: "", source: "", ending: "" };
-  for await (const { mark, text, ending } of linesIn(path)) {
+  for await (const { mark, text, ending } of linesIn(path, decoding)) {
     whole.mark ||= mark;
     whole.ending ||= ending;
     whole.source += text + ending;

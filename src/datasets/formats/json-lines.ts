@@ -1,5 +1,6 @@
 import { linesOf, readText } from "../../io/files.js";
 import { Corpus } from "../corpus.js";
+import { labelOf, pairIn, simplified } from "./columns.js";
 
 /** Each line that is not blank, parsed, with its number. */
 export function* parseJsonLines(
@@ -18,37 +19,35 @@ export function* parseJsonLines(
   }
 }
 
-/** Pairs, as `source`, `target` and perhaps `label`, or groups, as `sentences` and perhaps `id`. */
-export async function readJsonLines(path: string): Promise<Corpus> {
-  const corpus = new Corpus(path);
-  for (const [line, value] of parseJsonLines(await readText(path), (line, cause) =>
-    corpus.fault(line, cause),
-  )) {
-    const { id, source, target, sentences, label, fluency, style } = Object(value) as Record<
-      string,
-      unknown
-    >;
-    const texts = sentences ?? [source, target];
-    // A table's empty cell becomes null when it is saved as JSON.
-    if (
-      !Array.isArray(texts) ||
-      !texts.every((text) => typeof text === "string" || text === null)
-    ) {
-      throw corpus.fault(
-        line,
-        'expected the strings "source" and "target", or a list of strings "sentences"',
-      );
-    }
-    corpus.add(
-      {
-        texts: texts.map((text) => text ?? ""),
-        label,
-        fluency,
-        style: typeof style === "string" ? style : undefined,
-        id: typeof id === "string" ? id : undefined,
-      },
-      line,
+/** A pair, as `source`, `target` and perhaps `label`, or a group, as `sentences` and perhaps `id`. */
+export function addObject(corpus: Corpus, value: unknown, place: number): void {
+  const row = Object(value) as Record<string, unknown>;
+  const [names, values] = [simplified(Object.keys(row)), Object.values(row)];
+  const { id, sentences, fluency, style } = row;
+  const texts = sentences ?? pairIn(names)?.map((name) => values[names.indexOf(name)]);
+  // A table's empty cell becomes null when it is saved as JSON.
+  if (!Array.isArray(texts) || !texts.every((text) => typeof text === "string" || text === null)) {
+    throw corpus.fault(
+      place,
+      'expected the strings "source" and "target", or a list of strings "sentences"',
     );
   }
+  corpus.add(
+    {
+      texts: texts.map((text) => text ?? ""),
+      label: labelOf(names, values),
+      fluency,
+      style: typeof style === "string" ? style : undefined,
+      id: typeof id === "string" ? id : undefined,
+    },
+    place,
+  );
+}
+
+export async function readJsonLines(path: string): Promise<Corpus> {
+  const corpus = new Corpus(path);
+  const fault = (line: number, cause: string): Error => corpus.fault(line, cause);
+  for (const [line, value] of parseJsonLines(await readText(path), fault))
+    addObject(corpus, value, line);
   return corpus;
 }

@@ -3,31 +3,16 @@ import { LARGEST_TEXT_MEGABYTES } from "../../io/files.js";
 import { faultAt, LineQueue } from "../../io/lines.js";
 import { recordsOf, takeHeader } from "../../io/table.js";
 import { Corpus } from "../corpus.js";
-
-/** Names of the source and target columns, in lower case and without spaces or underscores. */
-const PAIR_COLUMNS = [
-  ["source", "target"],
-  ["question1", "question2"],
-  ["sentence1", "sentence2"],
-  ["text", "paraphrase"],
-];
-const LABEL_COLUMNS = ["isduplicate", "label"];
-
-const simplified = (names: string[]): string[] =>
-  names.map((name) => name.toLowerCase().replace(/[\s_"-]/g, ""));
-
-function pairIn(names: string[]): string[] | undefined {
-  return PAIR_COLUMNS.find((pair) => pair.every((name) => simplified(names).includes(name)));
-}
+import { labelOf, PAIR_COLUMNS, pairIn, simplified } from "./columns.js";
 
 /** Pairs in CSV or TSV, Quora's files from Kaggle and GLUE among them. */
 export async function readTable(path: string): Promise<Corpus> {
   const corpus = new Corpus(path);
   const queue = new LineQueue(path);
   try {
-    const header = await takeHeader(queue, (names) => pairIn(names) !== undefined);
+    const header = await takeHeader(queue, (names) => pairIn(simplified(names)) !== undefined);
     if (!header) return corpus;
-    const pair = pairIn(header.names);
+    const pair = pairIn(simplified(header.names));
     if (!pair) {
       const expected = PAIR_COLUMNS.map((columns) => columns.join(" and ")).join(", or ");
       const first = [...header.above, header.record]
@@ -38,11 +23,7 @@ export async function readTable(path: string): Promise<Corpus> {
       );
     }
     const names = simplified(header.names);
-    const wanted = [
-      ...pair,
-      LABEL_COLUMNS.find((name) => names.includes(name)) ?? "label",
-      "fluency",
-    ];
+    const wanted = [...pair, names.includes("isduplicate") ? "isduplicate" : "label", "fluency"];
     const twice = wanted.find((name) => names.indexOf(name) !== names.lastIndexOf(name));
     if (twice) throw faultAt(path, header.record.number, `two columns are named "${twice}"`);
     const [source, target, label, fluency] = wanted.map((name) => names.indexOf(name));
@@ -63,7 +44,11 @@ export async function readTable(path: string): Promise<Corpus> {
         corpus.skip("repeating the header", record.number);
       } else {
         corpus.add(
-          { texts: [cells[source], cells[target]], label: cells[label], fluency: cells[fluency] },
+          {
+            texts: [cells[source], cells[target]],
+            label: labelOf(names, cells),
+            fluency: cells[fluency],
+          },
           record.number,
         );
       }

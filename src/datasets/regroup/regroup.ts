@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { Random } from "../../backend/random.js";
 import { InputError, type Notify } from "../../errors.js";
-import { checkDistinct, jsonLines, writeSafely } from "../../io/files.js";
+import { jsonLines } from "../../io/files.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../../io/sentence-encoder.js";
+import { checkEnding, withOutputs, writeOutput } from "../../io/write.js";
 import { rounded } from "../../numbers.js";
 import { EmbeddingCache } from "../../scoring/embedder.js";
 import { plainForm } from "../../text/words.js";
@@ -21,6 +22,7 @@ const PLOTTED_GROUPS = 6;
 
 export interface RegroupOptions {
   out: string;
+  overwrite?: boolean;
   threshold?: number;
   keepShare?: number;
   encoder?: string;
@@ -29,6 +31,8 @@ export interface RegroupOptions {
   notify: Notify;
   onProgress?: (done: number, total: number) => void;
 }
+
+type Regrouped = Record<"groups" | "pairs" | "kept" | "cut", number>;
 
 /** Drops sentences that repeat another of their group, since such a pair teaches copying. */
 function withoutRepeats(groups: Group[], file: string, notify: Notify): Group[] {
@@ -61,14 +65,18 @@ function randomPairs(groups: Group[], random: Random): string[][] {
 }
 
 /** COCO-P (Xu and Huang) for any grouped data: keeps the closest pairs within groups. */
-export async function regroup(
-  file: string,
-  options: RegroupOptions,
-): Promise<{ groups: number; pairs: number; kept: number; cut: number }> {
-  const { out, threshold, keepShare = PAPER_SHARE, report, paraphrases, notify } = options;
+export async function regroup(file: string, options: RegroupOptions): Promise<Regrouped> {
+  const { out, report, paraphrases, overwrite } = options;
   if (paraphrases && !report)
     throw new InputError("--paraphrases is shown in the report, so it needs --report.");
-  checkDistinct([...filesOf(file), paraphrases], [out, report]);
+  checkEnding(out, [".jsonl", ".ndjson"]);
+  checkEnding(report, [".html", ".htm"]);
+  const claim = { inputs: [...filesOf(file), paraphrases], outputs: [out, report], overwrite };
+  return withOutputs(claim, () => writeClosestPairs(file, options));
+}
+
+async function writeClosestPairs(file: string, options: RegroupOptions): Promise<Regrouped> {
+  const { out, threshold, keepShare = PAPER_SHARE, report, paraphrases, notify } = options;
   const groups = withoutRepeats(await readCorpus(file, notify), file, notify);
   const random = new Random("regroup");
   const truePairs = random
@@ -90,14 +98,14 @@ export async function regroup(
     const pairs = await scorePairs(groups, cache, pinned, options.onProgress);
     const { kept, cut } =
       threshold === undefined ? cutAtShare(pairs, keepShare) : cutAtThreshold(pairs, threshold);
-    await writeSafely(
+    await writeOutput(
       out,
       jsonLines(kept.map((pair) => ({ ...pair, cosine: rounded(pair.cosine, 4) }))),
     );
     if (report) {
       await cache.load([...pinned]);
       const names = { corpus: basename(file), encoder: basename(encoder.name) };
-      await writeSafely(
+      await writeOutput(
         report,
         await regroupReport({ ...names, groups: groups.length, pairs, kept, cut, samples, cache }),
       );

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { regroup } from "../../datasets/regroup/regroup.js";
 import { InputError, type Notify } from "../../errors.js";
-import { readText, roundedJson, writeSafely } from "../../io/files.js";
+import { readText, roundedJson, unreadable } from "../../io/files.js";
 import { folderNamed, readManifest } from "../../io/folder.js";
+import { writeSafely } from "../../io/write.js";
 import { CHECKPOINT_FILE } from "../../train/checkpoint.js";
 import type { Progress } from "../../train/loop.js";
 import { builtInRecipes, loadRecipe } from "../../train/recipe.js";
@@ -57,12 +58,23 @@ function keyOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 8);
 }
 
+async function contentHash(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  try {
+    for await (const chunk of createReadStream(path)) hash.update(chunk);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+  return hash.digest("hex");
+}
+
 async function savedAt<Saved>(path: string): Promise<Saved | undefined> {
   return existsSync(path) ? JSON.parse(await readText(path)) : undefined;
 }
 
 class Comparison {
   private readonly cache = new DrawCache();
+  private readonly hashes = new Map<string, Promise<string>>();
 
   constructor(
     private readonly table: Table,
@@ -78,10 +90,10 @@ class Comparison {
       ? { ...row.set, seed }
       : { ...(await changesFor(recipe, table, row)), seed };
     const { name, ...settings } = await loadRecipe(recipe, set);
-    const corpora = [row.train ?? table.train, row.valid ?? table.valid].map((corpus) =>
-      this.identity(corpus),
-    );
-    return { recipe, set, id: `${name}-${keyOf([settings, corpora])}` };
+    const corpora = await this.identities(row.train ?? table.train, row.valid ?? table.valid);
+    const named = [settings.trees, settings.glove?.file].flatMap((file) => file ?? []);
+    const files = await Promise.all(named.map((file) => this.hashOf(file)));
+    return { recipe, set, id: `${name}-${keyOf([settings, corpora, files])}` };
   }
 
   /** Trains and scores a row, skipping whatever is already saved. */
@@ -93,7 +105,7 @@ class Comparison {
   ): Promise<{ path: string; result: Result }> {
     const { table, options } = this;
     const run = await this.runOf(row, seed);
-    const corpora = [row.train ?? table.train, test].map((corpus) => this.identity(corpus));
+    const corpora = await this.identities(row.train ?? table.train, test);
     const key = keyOf([
       run?.id,
       corpora,
@@ -184,19 +196,33 @@ class Comparison {
     return out;
   }
 
-  private identity(corpus: string): unknown {
-    return this.table.regrouped[corpus] ?? corpus;
+  private hashOf(path: string): Promise<string> {
+    const hash = this.hashes.get(path) ?? contentHash(path);
+    this.hashes.set(path, hash);
+    return hash;
+  }
+
+  /** What makes each corpus the one that it is: its file's content, and how it is regrouped. */
+  private identities(...corpora: string[]): Promise<unknown[]> {
+    const identityOf = async (corpus: string): Promise<unknown> => [
+      await this.hashOf(this.fileOf(corpus)),
+      this.table.regrouped[corpus]?.keepShare,
+    ];
+    return Promise.all(corpora.map(identityOf));
+  }
+
+  private fileOf(corpus: string): string {
+    const path = join(this.options.data, this.table.regrouped[corpus]?.file ?? corpus);
+    const found = [path, `${path}.gz`].find(existsSync);
+    if (found) return found;
+    throw new InputError(`The table needs ${path}, gzipped or not. Name its folder with --data.`);
   }
 
   private async pathOf(corpus: string): Promise<string> {
-    const { data, runs, notify, onProgress } = this.options;
-    const made = this.table.regrouped[corpus];
-    const path = join(data, made?.file ?? corpus);
-    const found = [path, `${path}.gz`].find(existsSync);
-    if (!found)
-      throw new InputError(`The table needs ${path}, gzipped or not. Name its folder with --data.`);
+    const { runs, notify, onProgress } = this.options;
+    const [made, found] = [this.table.regrouped[corpus], this.fileOf(corpus)];
     if (!made) return found;
-    const out = join(runs, `${corpus}-${keyOf(made)}.jsonl`);
+    const out = join(runs, `${corpus}-${keyOf(await this.identities(corpus))}.jsonl`);
     if (!existsSync(out))
       await regroup(found, { out, keepShare: made.keepShare, notify, onProgress });
     return out;

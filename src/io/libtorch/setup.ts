@@ -16,8 +16,8 @@ import { type Device, loadAddon } from "../../backend/torch/addon.js";
 import { TorchEngine } from "../../backend/torch/engine.js";
 import { TensorHeap } from "../../backend/torch/tensor.js";
 import { InputError, type Notify } from "../../errors.js";
-import { writeSafely } from "../files.js";
 import { cachePath, packagePath } from "../paths.js";
+import { writeSafely } from "../write.js";
 import { findLibtorch } from "./find.js";
 
 export interface SetupOptions {

@@ -5,6 +5,7 @@ import { chooseColumns, ORIGIN_COLUMN } from "./columns.js";
 import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
 import { Entities } from "./entities.js";
 import { edited, pairsInTree, wordListsIn } from "./offset-fields.js";
+import { readWhole } from "./whole-file.js";
 
 /** How many rows are read to collect the keys. */
 const SAMPLED_ROWS = 100;
@@ -22,12 +23,10 @@ function fieldsOf(root: Node): Map<string, Node> {
   return new Map(root.children?.map(({ children: [key, value] = [] }) => [key.value, value]));
 }
 
-function blockOf(
-  path: string,
-  line: Line,
-  keys: { text: string; label?: string },
-  usualEnding: string,
-): Block {
+type Keys = { text: string; label?: string };
+
+/** `line` holds one object. `joined` writes it with the objects that it gains. */
+function blockOf(path: string, line: Line, keys: Keys, joined: (rows: string[]) => string): Block {
   const root = treeOf(path, line);
   const fields = fieldsOf(root);
   const [text, label, origin] = [keys.text, keys.label, ORIGIN_COLUMN].map((key) =>
@@ -45,7 +44,11 @@ function blockOf(
       { offset: text.offset, length: text.length, content: JSON.stringify(addition) },
       origin
         ? { offset: origin.offset, length: origin.length, content: String(row) }
-        : { offset: line.text.lastIndexOf("}"), length: 0, content: originField },
+        : {
+            offset: line.text.slice(0, line.text.lastIndexOf("}")).trimEnd().length,
+            length: 0,
+            content: originField,
+          },
     ];
     return edited(line.text, [...edits, ...(entities?.editsFor(addition) ?? [])]);
   };
@@ -57,40 +60,80 @@ function blockOf(
       entities,
       added: Boolean(origin?.value),
     },
-    write: (additions, row) =>
-      followedBy(
-        line.text,
-        additions.map((addition) => rowOf(addition, row)),
-        line.ending,
-        usualEnding,
-      ),
+    write: (additions, row) => joined(additions.map((addition) => rowOf(addition, row))),
+  };
+}
+
+function keysAmong(
+  path: string,
+  names: string[],
+  options: ReadOptions,
+): Keys & { intents: string[] } {
+  const { text, label, intents } = chooseColumns(path, names, options);
+  return { text: names[text], label: label === undefined ? undefined : names[label], intents };
+}
+
+/** An array of objects. Each addition follows its row, with the same spacing before it. */
+export async function openJsonArray(path: string, options: ReadOptions): Promise<Document> {
+  const { mark, source } = await readWhole(path, options);
+  const errors: ParseError[] = [];
+  const root = parseTree(source, errors, { disallowComments: true });
+  const breaksIn = (start: number, end: number): number =>
+    source.slice(start, end).split("\n").length - 1;
+  const hint = "if it has an object on each line, name it .jsonl";
+  if (errors.length > 0)
+    throw faultAt(path, 1 + breaksIn(0, errors[0].offset), `it is not valid JSON; ${hint}`);
+  const items = root?.type === "array" ? (root.children ?? []) : [];
+  if (items.length === 0) throw new InputError(`${path} holds no array of objects; ${hint}.`);
+  const sampled = items.slice(0, SAMPLED_ROWS).filter(({ type }) => type === "object");
+  const names = [...new Set(sampled.flatMap((item) => [...fieldsOf(item).keys()]))];
+  const { intents, ...keys } = keysAmong(path, names, options);
+  return {
+    kind: "rows",
+    intents,
+    columns: names,
+    indivisible: true,
+    *blocks() {
+      yield verbatim(mark);
+      let [done, number] = [0, 1];
+      for (const { offset, length } of items) {
+        const [gap, text] = [source.slice(done, offset), source.slice(offset, offset + length)];
+        const separator = `,${gap.slice(gap.trimEnd().length)}`;
+        number += breaksIn(done, offset);
+        const line = { number, mark: "", text, ending: "" };
+        yield blockOf(path, line, keys, (rows) => gap + [text, ...rows].join(separator));
+        done = offset + length;
+        number += breaksIn(offset, done);
+      }
+      yield verbatim(source.slice(done));
+    },
   };
 }
 
 export async function openJsonLines(path: string, options: ReadOptions): Promise<Document> {
   const found = new Set<string>();
   let rows = 0;
-  for await (const line of linesIn(path)) {
+  for await (const line of linesIn(path, options)) {
     if (line.text.trim() === "") continue;
     for (const key of fieldsOf(treeOf(path, line)).keys()) found.add(key);
     if (++rows === SAMPLED_ROWS) break;
   }
   if (rows === 0) throw new InputError(`${path} is empty.`);
   const names = [...found];
-  const { text, label, intents } = chooseColumns(path, names, options);
-  const keys = { text: names[text], label: label === undefined ? undefined : names[label] };
+  const { intents, ...keys } = keysAmong(path, names, options);
   return {
     kind: "rows",
     intents,
     columns: names,
     async *blocks() {
       let usualEnding = "\n";
-      for await (const line of linesIn(path)) {
+      for await (const line of linesIn(path, options)) {
         if (line.mark) yield verbatim(line.mark);
         usualEnding = line.ending || usualEnding;
+        const ending = usualEnding;
         yield line.text.trim() === ""
           ? verbatim(line.text + line.ending)
-          : blockOf(path, line, keys, usualEnding);
+          : blockOf(path, line, keys, (rows) => followedBy(line.text, rows, line.ending, ending));
       }
     },
   };
