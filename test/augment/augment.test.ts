@@ -88,7 +88,10 @@ describe("a review", () => {
     "text,intent\nblock my card,block\nshow the balance,balance\n",
   );
   const applied = async (sheet) => {
-    await applyReview(file, write("sheet.csv", sheet), { out: path("applied.csv") });
+    await applyReview(file, write("sheet.csv", sheet), {
+      out: path("applied.csv"),
+      overwrite: true,
+    });
     return readFileSync(path("applied.csv"), "utf8");
   };
 

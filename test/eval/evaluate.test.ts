@@ -15,7 +15,12 @@ const file = write(
 const expected = JSON.parse(readFileSync("test/fixtures/scores.json", "utf8")).chen2020;
 
 async function outputsOf(options) {
-  await evaluate(file, { cosine: false, saveOutputs: path("saved.jsonl"), ...options });
+  await evaluate(file, {
+    cosine: false,
+    overwrite: true,
+    saveOutputs: path("saved.jsonl"),
+    ...options,
+  });
   return readLines(path("saved.jsonl"));
 }
 

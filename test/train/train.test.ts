@@ -226,7 +226,7 @@ test("a loss that turns NaN stops the run and keeps the last good checkpoint", a
 
 test("a save that fails leaves the checkpoint before it", async () => {
   await run("tcvae", "failing", { stopAt: 1 });
-  mkdirSync(path("failing/checkpoint.safetensors.partial"));
+  mkdirSync(path("failing/checkpoint.safetensors.writing"));
   await expect(run("tcvae", "failing", { resume: true, stopAt: 2 })).rejects.toThrow();
   expect((await checkpointOf("failing")).state.step).toBe(1);
 });
@@ -263,7 +263,7 @@ describe("the command", async () => {
     child.kill(signal);
     expect(await exit).toEqual(ending);
     // What a kill in the middle of saving leaves behind.
-    writeFileSync(path(`${signal}/checkpoint.safetensors.partial`), "half");
+    writeFileSync(path(`${signal}/checkpoint.safetensors.writing`), "half");
     expect(otherwords([...call(signal), "--resume"]).status).toBe(0);
     unbroken ??= otherwords(call("unbroken")).status === 0 && (await outcome("unbroken"));
     expect(await outcome(signal)).toEqual(unbroken);
