@@ -1,7 +1,8 @@
-import { availableParallelism, cpus } from "node:os";
+import { cpus } from "node:os";
+import { usableCores } from "../backend/cores.js";
 
 /** Such as "2 cores of AMD EPYC". */
 export function processors(): string {
-  const cores = availableParallelism();
+  const cores = usableCores();
   return `${cores} ${cores === 1 ? "core" : "cores"} of ${cpus()[0]?.model ?? "an unknown CPU"}`;
 }

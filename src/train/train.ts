@@ -118,8 +118,13 @@ async function run(options: TrainOptions): Promise<TrainResult> {
   const tokenizer = new Tokenizer(start.tokenizer);
   const plan = await trainingPlanFor(corpus, tokenizer, recipe, notify);
 
-  const { size } = launchedRank();
-  const engine = await openTorch({ device: options.device, mpi: size > 1, notify });
+  const { size, localSize } = launchedRank();
+  const engine = await openTorch({
+    device: options.device,
+    mpi: size > 1,
+    localProcesses: localSize,
+    notify,
+  });
   const processGroup = size > 1 ? ProcessGroup.join(engine, size) : ProcessGroup.alone(engine);
   // Every rank must have read the folder before rank 0 writes to it.
   processGroup.barrier();

@@ -1,6 +1,7 @@
-import { availableParallelism, cpus } from "node:os";
+import { cpus } from "node:os";
 import { runInThisContext } from "node:vm";
 import type { Notify } from "../../errors.js";
+import { usableCores } from "../cores.js";
 import type { OnnxRuntime } from "./runner.js";
 
 /** Not a literal, so that the type checker does not need an optional dependency. */
@@ -17,11 +18,12 @@ function acceptOuterArrays(): void {
   }
 }
 
-/** ONNX Runtime ignores OMP_NUM_THREADS and CPU affinity. 0 selects its default. */
+/** ONNX Runtime ignores OMP_NUM_THREADS, CPU affinity and quotas. 0 selects its default. */
 function threadsAllowed(): number {
   const asked = Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10);
   if (asked > 0) return asked;
-  return availableParallelism() < cpus().length ? availableParallelism() : 0;
+  const cores = usableCores();
+  return cores < cpus().length ? cores : 0;
 }
 
 export async function loadWasmRuntime(): Promise<OnnxRuntime> {

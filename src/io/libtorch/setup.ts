@@ -10,8 +10,8 @@ import {
   statSync,
 } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
+import { usableCores } from "../../backend/cores.js";
 import { type Device, loadAddon } from "../../backend/torch/addon.js";
 import { TorchEngine } from "../../backend/torch/engine.js";
 import { TensorHeap } from "../../backend/torch/tensor.js";
@@ -26,6 +26,8 @@ export interface SetupOptions {
   libtorch?: string;
   /** Builds the addon with MPI, for training in several processes. */
   mpi?: boolean;
+  /** How many such processes share this machine. */
+  localProcesses?: number;
   notify?: Notify;
 }
 
@@ -135,6 +137,6 @@ export async function openTorch(options: SetupOptions = {}): Promise<TorchEngine
   if (device === "cuda" && !addon.hasCuda())
     throw new InputError("--device cuda: libtorch finds no usable GPU.");
   // libtorch counts the host's cores, even where this process may use only some of them.
-  if (!process.env.OMP_NUM_THREADS) addon.setThreads(availableParallelism());
+  if (!process.env.OMP_NUM_THREADS) addon.setThreads(usableCores(options.localProcesses));
   return new TorchEngine(new TensorHeap(addon), device);
 }

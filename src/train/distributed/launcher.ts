@@ -1,8 +1,19 @@
-/** This process's rank and the world size, from the variables of Open MPI or MPICH. */
-export function launchedRank(): { rank: number; size: number } {
-  const { OMPI_COMM_WORLD_RANK, OMPI_COMM_WORLD_SIZE, PMI_RANK, PMI_SIZE } = process.env;
-  return {
-    rank: Number(OMPI_COMM_WORLD_RANK ?? PMI_RANK ?? 0),
-    size: Number(OMPI_COMM_WORLD_SIZE ?? PMI_SIZE ?? 1),
-  };
+export interface LaunchedRank {
+  rank: number;
+  size: number;
+  /** How many of the processes are on this machine, where the launcher says. */
+  localSize: number;
+}
+
+/** The variables of Open MPI, of MPICH and Slurm with PMI, and of Slurm with PMIx. */
+const LAUNCHERS = [
+  ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE"],
+  ["PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"],
+  ["PMIX_RANK", "SLURM_STEP_NUM_TASKS"],
+];
+
+export function launchedRank(env: NodeJS.ProcessEnv = process.env): LaunchedRank {
+  const names = LAUNCHERS.find(([rank, size]) => env[rank] && env[size]) ?? [];
+  const [rank = 0, size = 1, localSize = 1] = names.map((name) => Number(env[name]) || undefined);
+  return { rank, size, localSize };
 }
