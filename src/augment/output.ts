@@ -1,11 +1,12 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { type FileHandle, open, readFile, rm, stat, truncate } from "node:fs/promises";
 import { InputError } from "../errors.js";
-import { isStream, modeOf, writeOutput, writeSafely } from "../io/write.js";
+import { jsonLines } from "../io/files.js";
+import { isStream, modeOf, writeOutput } from "../io/write.js";
 
 export interface Output<State> {
-  /** The state saved by the previous run's last `append`. */
-  resumed?: State;
+  /** The state saved by each `append` of the runs before. */
+  resumed: State[];
   append(text: string, state: State): Promise<void>;
   finish(): Promise<void>;
   close(): Promise<void>;
@@ -20,6 +21,7 @@ export function workFilesOf(path: string): [partial: string, progress: string] {
 async function pipeOutput<State>(path: string): Promise<Output<State>> {
   const pipe = await open(path, "a");
   return {
+    resumed: [],
     append: (text) => pipe.appendFile(text),
     finish: async () => {},
     close: () => pipe.close(),
@@ -37,38 +39,44 @@ export async function openOutput<State>(
 ): Promise<Output<State>> {
   if (isStream(path)) return pipeOutput(path);
   const [partial, progress] = workFilesOf(path);
-  const saved = resume
-    ? await readFile(progress, "utf8")
-        .then(JSON.parse)
-        .catch(() => undefined)
-    : undefined;
-  if (saved && saved.job !== job) {
+  const journal = resume ? await readFile(progress, "utf8").catch(() => "") : "";
+  // A line that a kill cut short has no line break yet.
+  const lines = journal.split("\n").slice(0, -1);
+  const entries: { job: string; bytes: number; state: State }[] = lines.map((one) =>
+    JSON.parse(one),
+  );
+  if (entries.some((entry) => entry.job !== job)) {
     throw new InputError(
       `${path} was begun with another input, model or options. ` +
         "Give the same again, or leave out --resume to start afresh.",
     );
   }
   const { size } = await stat(partial).catch(() => ({ size: -1 }));
-  let { bytes = 0, state: resumed } = saved && saved.bytes <= size ? saved : {};
-  if (!resumed) await rm(progress, { force: true });
-  // By its name, since Windows cannot truncate a file that is open for appending.
-  if (size > 0) await truncate(partial, bytes);
+  const saved = entries.filter((entry) => entry.bytes <= size);
+  let bytes = saved.at(-1)?.bytes ?? 0;
   const mode = modeOf(path);
-  const file: FileHandle = await open(partial, "a", mode === undefined ? undefined : mode | 0o600);
+  const reopened = async (name: string, length: number): Promise<FileHandle> => {
+    // By its name, since Windows cannot truncate a file that is open for appending.
+    if (existsSync(name)) await truncate(name, length);
+    return open(name, "a", mode === undefined ? undefined : mode | 0o600);
+  };
+  const log = await reopened(progress, Buffer.byteLength(jsonLines(saved)));
+  const file = await reopened(partial, bytes);
+  const close = async (): Promise<void> => void (await Promise.all([file.close(), log.close()]));
   return {
-    resumed,
+    resumed: saved.map(({ state }) => state),
     /** Syncs the text to disk before recording the progress that includes it. */
     async append(text, state) {
       await file.appendFile(text);
       await file.datasync();
       bytes += Buffer.byteLength(text);
-      await writeSafely(progress, JSON.stringify({ job, bytes, state }));
+      await log.appendFile(jsonLines([{ job, bytes, state }]));
     },
     async finish() {
-      await file.close();
+      await close();
       await writeOutput(path, createReadStream(partial));
       for (const done of [progress, partial]) await rm(done, { force: true });
     },
-    close: () => file.close(),
+    close,
   };
 }

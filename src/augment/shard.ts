@@ -1,4 +1,4 @@
-import type { NumberedBlock } from "./file-index.js";
+import type { NumberedBlock } from "./parts.js";
 
 /** The `index`th of `count`, from 1. */
 export interface Shard {

@@ -14,6 +14,7 @@ const READERS = new Map([
   [".json", readJson],
   [".csv", readTable],
   [".tsv", readTable],
+  [".xlsx", readTable],
 ]);
 
 export function extensionOf(path: string): string {

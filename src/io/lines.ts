@@ -3,6 +3,7 @@ import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "../errors.js";
 import { unreadable } from "./files.js";
+import { recordsOfWorkbook } from "./workbook.js";
 
 const LONGEST_LINE_BYTES = 1_000_000;
 export const BYTE_ORDER_MARK = "\uFEFF";
@@ -23,6 +24,8 @@ export function faultAt(path: string, line: number, cause: string): InputError {
 export interface Decoding {
   /** A label of the Encoding Standard, such as `windows-1252`. Default UTF-8. */
   encoding?: string;
+  /** For a workbook that is to be saved as CSV, where its text could become a formula. */
+  escapeFormulas?: boolean;
 }
 
 /** The file's text as bytes of UTF-8. */
@@ -34,6 +37,18 @@ async function* bytesOf(path: string, { encoding }: Decoding): AsyncGenerator<Bu
     : stored)
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
   if (decoder) decoder.decode();
+}
+
+/** A workbook reads as the CSV file that Excel would save, with a line for each row. */
+async function* linesOfWorkbook(
+  path: string,
+  { escapeFormulas = false }: Decoding = {},
+): AsyncGenerator<Line> {
+  const records = await recordsOfWorkbook(path, escapeFormulas).catch((error) => {
+    throw error instanceof InputError ? error : unreadable(path, error);
+  });
+  for (const [index, text] of records.entries())
+    yield { number: index + 1, mark: index === 0 ? BYTE_ORDER_MARK : "", text, ending: "\r\n" };
 }
 
 /** Streams the lines of a file with their endings, so it can be written back exactly. */
@@ -83,7 +98,7 @@ export class LineQueue {
     readonly path: string,
     decoding?: Decoding,
   ) {
-    this.lines = linesIn(path, decoding);
+    this.lines = /\.xlsx$/i.test(path) ? linesOfWorkbook(path, decoding) : linesIn(path, decoding);
   }
 
   /** The next `count` lines, or as many as there are. */

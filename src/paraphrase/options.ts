@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
 import type { Manifest } from "../models/manifest.js";
+import { MOST_KEPT, phrasesIn } from "./keep.js";
 import type { Notice } from "./result.js";
 
 export const LARGEST_COUNT = 100;
@@ -34,8 +35,8 @@ export interface ParaphraseOptions {
   count?: number;
   /** On one machine, the same text, options and seed give the same result. Default 0. */
   seed?: number;
-  /** Phrases that must come through unchanged, besides names, numbers and markup. */
-  keep?: string[];
+  /** Phrases, and matches of patterns, that must stay besides names, numbers and markup. */
+  keep?: (string | RegExp)[];
   /** How much rewording to aim for. Default `medium`. */
   change?: "low" | "medium" | "high";
   /** By default results keep the source's register. It needs a model that has learned styles. */
@@ -51,12 +52,17 @@ export interface ParaphraseOptions {
   signal?: AbortSignal;
 }
 
+// `instanceof` fails across realms, as under Jest.
+const isRegExp = (value: unknown): boolean =>
+  Object.prototype.toString.call(value) === "[object RegExp]";
+const phrase = z.string().trim().min(1).max(1000);
+
 /** The options that are plain data, and so can cross to a worker. */
 export const paraphraseSettings = z.strictObject({
   ...searchSettings,
   decoder: searchSettings.decoder.unwrap().optional(),
   count: z.int().min(1).max(LARGEST_COUNT).default(3),
-  keep: z.array(z.string().trim().min(1).max(1000)).max(1000).default([]),
+  keep: z.array(phrase).max(MOST_KEPT).default([]),
   change: z.enum(["low", "medium", "high"]).default("medium"),
   style: z.enum(STYLES).optional(),
   raw: z.boolean().default(false),
@@ -65,8 +71,18 @@ export const paraphraseSettings = z.strictObject({
 export type ParaphraseSettings = z.infer<typeof paraphraseSettings>;
 
 export const paraphraseOptions = paraphraseSettings.extend({
+  keep: z
+    .array(phrase.or(z.custom<RegExp>(isRegExp)))
+    .max(MOST_KEPT)
+    .default([]),
   signal: z.instanceof(AbortSignal).optional(),
 });
+export type ParsedOptions = z.infer<typeof paraphraseOptions>;
+
+/** A request for one text, with the patterns of `keep` turned into phrases. */
+export function requestFor(text: string, { signal, keep, ...settings }: ParsedOptions): Request {
+  return { text: checkText(text), settings: { ...settings, keep: phrasesIn(text, keep) } };
+}
 
 export interface Pair {
   source: string;
@@ -91,6 +107,8 @@ export interface Request {
   veto?: (paraphrase: string) => Notice | undefined;
   /** The same, on each sentence. */
   guard?: (sentence: string, paraphrase: string) => Notice | undefined;
+  /** What the caller adds to a reworded sentence's score, to rank it. */
+  bonus?: (paraphrase: string) => number;
 }
 
 /** Graphs are built at their first use. This request builds them all, ahead of a user's. */

@@ -1,15 +1,17 @@
 import { InputError, parseStrictly } from "../errors.js";
 import type { Manifest } from "../models/manifest.js";
 import type { Backend, ResultOf, Task } from "./backend.js";
+import { phrasesIn } from "./keep.js";
 import {
   type CompareOptions,
+  type CompareRequest,
   checkStyle,
-  checkText,
   compareOptions,
   type Pair,
   type ParaphraseOptions,
   pairSchema,
   paraphraseOptions,
+  requestFor,
 } from "./options.js";
 import type { Comparison, ParaphraseResult } from "./result.js";
 import { inBatches } from "./stream-batches.js";
@@ -25,6 +27,11 @@ async function* mapped<From, To>(
   for await (const item of items) yield convert(item);
 }
 
+function comparisonOf(pair: Pair, keep: (string | RegExp)[]): CompareRequest {
+  const { source, target } = parseStrictly(pairSchema, pair, "Wrong pair");
+  return { source, target, keep: phrasesIn(source, keep) };
+}
+
 /** Says the same in other words. Each platform has a subclass that knows how to load a model. */
 export abstract class BaseParaphraser {
   private readonly running = new Set<Promise<unknown>>();
@@ -37,9 +44,9 @@ export abstract class BaseParaphraser {
   }
 
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
-    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
-    checkStyle(settings, this.manifest);
-    return (await this.run([{ text: checkText(text), settings }], signal))[0];
+    const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
+    checkStyle(parsed, this.manifest);
+    return (await this.run([requestFor(text, parsed)], parsed.signal))[0];
   }
 
   /** One result for each text, in order, each the same as `paraphrase` would give. */
@@ -49,31 +56,23 @@ export abstract class BaseParaphraser {
   ): AsyncGenerator<ParaphraseResult> {
     if (typeof texts === "string")
       throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
-    const { signal, ...settings } = parseStrictly(paraphraseOptions, options, "Wrong options");
-    checkStyle(settings, this.manifest);
-    const tasks = mapped(texts, (text) => ({ text: checkText(text), settings }));
+    const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
+    checkStyle(parsed, this.manifest);
+    const tasks = mapped(texts, (text) => requestFor(text, parsed));
     for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
-      yield* await this.run(batch, signal);
+      yield* await this.run(batch, parsed.signal);
   }
 
   /** Whether `target` is a faithful, well-formed rewording of `source`, whoever wrote it. */
   async compare(source: string, target: string, options: CompareOptions = {}): Promise<Comparison> {
     const { signal, keep } = parseStrictly(compareOptions, options, "Wrong options");
-    return (
-      await this.run(
-        [{ ...parseStrictly(pairSchema, { source, target }, "Wrong pair"), keep }],
-        signal,
-      )
-    )[0];
+    return (await this.run([comparisonOf({ source, target }, keep)], signal))[0];
   }
 
   /** One comparison for each pair, in order, each the same as `compare` would give. */
   async *compareAll(pairs: Stream<Pair>, options: CompareOptions = {}): AsyncGenerator<Comparison> {
     const { signal, keep } = parseStrictly(compareOptions, options, "Wrong options");
-    const tasks = mapped(pairs, (pair) => ({
-      ...parseStrictly(pairSchema, pair, "Wrong pair"),
-      keep,
-    }));
+    const tasks = mapped(pairs, (pair) => comparisonOf(pair, keep));
     for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
       yield* await this.run(batch, signal);
   }

@@ -21,6 +21,7 @@ export interface Passage extends Segment, PlainText {
   constraints: Constraints;
   /** The caller's own check. */
   veto(candidate: string): Notice | undefined;
+  bonus: Request["bonus"];
 }
 
 const FIXED = {
@@ -34,7 +35,7 @@ export function languageName(code: string): string {
 }
 
 export function passagesOf(
-  { text, settings, wrapped, veto, guard }: Request,
+  { text, settings, wrapped, veto, guard, bonus }: Request,
   { proposer, judge, manifest }: Models,
 ): Passage[] {
   const english = manifest.language === "en";
@@ -49,6 +50,7 @@ export function passagesOf(
       ...segment,
       ...plain,
       constraints: { source: plain.text, spans: plain.spans, english },
+      bonus,
       veto(candidate) {
         const typed = plain.retype(candidate);
         // A veto reads the whole text, so it cannot be applied to one passage of several.

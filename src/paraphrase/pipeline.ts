@@ -49,6 +49,7 @@ function addProposal(job: Job, proposal: Proposal, judge?: Judge): void {
     ...proposal,
     votes: 1,
     change: changeBetween(passage.text, proposal.text),
+    bonus: passage.bonus?.(proposal.text),
     fault,
   });
 }

@@ -12,6 +12,8 @@ export interface Candidate extends Proposal {
   /** How many draws gave this text. */
   votes: number;
   change: number;
+  /** From the caller. */
+  bonus?: number;
   /** Why it is rejected: by a guard or the Judge. */
   fault?: Notice;
   verdict?: Verdict;
@@ -42,7 +44,8 @@ export function select(
   { count, change }: Pick<ParaphraseSettings, "count" | "change">,
   weights: Manifest["ranking"],
 ): Selection {
-  const scoreOf = ({ text, verdict, logProb, change: own }: Candidate): number =>
+  const scoreOf = ({ text, verdict, logProb, change: own, bonus = 0 }: Candidate): number =>
+    bonus +
     (verdict?.meaning ?? 1) * (verdict?.fluency ?? 1) +
     weights.logProb * logProb +
     weights.newWord * Number(hasNewWord(source, text)) +

@@ -105,6 +105,18 @@ export const RULES: [SpanKind, string][] = [
   ["literal", EMOJI_OR_PRIVATE_USE],
 ];
 
+const PLACEHOLDER = new RegExp(
+  [STATEMENT_TAG, PLACEHOLDER_OR_ENTITY, UNNUMBERED_ARGUMENT, BRACED].join("|"),
+  "gu",
+);
+
+/** What a program fills in. Of an ICU plural or select only the argument is given. */
+export function placeholdersIn(text: string): string[] {
+  return (text.match(PLACEHOLDER) ?? []).map((one) =>
+    one.replace(/^(\{\s*\w+)\s*,\s*(?:plural|select).*/s, "$1}"),
+  );
+}
+
 const ENDS_LABEL =
   "and|or|but|then|to|from|if|when|unless|until|before|after|so|the|a|an|your|my|this|that|it|" +
   "is|are|at|under|below|above|button|menu|tab|link|option|first|again|twice|once|instead";

@@ -1,6 +1,6 @@
 import { isEnglishWord } from "./english.js";
 import { INTERFACE_LABEL, RULES, type SpanKind } from "./span-rules.js";
-import { enclosuresIn } from "./templates.js";
+import { enclosuresIn, type Range } from "./templates.js";
 
 /** Text that must come through byte for byte. */
 export interface Span {
@@ -40,6 +40,13 @@ function isInsideWord(text: string, offset: number): boolean {
   if (offset === 0) return false;
   const around = text.slice(Math.max(0, offset - 2), offset + 2).padStart(offset === 1 ? 4 : 0);
   return JOINED.test(around.slice(1)) || /^(\d[.,]\d|.\d[.,]\d)/s.test(around);
+}
+
+/** A range, widened until it neither begins nor ends inside a word or a number. */
+export function wholeWordsAround(text: string, { start, end }: Range): Range {
+  while (isInsideWord(text, start)) start--;
+  while (end < text.length && isInsideWord(text, end)) end++;
+  return { start, end };
 }
 
 /** Where a phrase occurs without beginning or ending inside a word or a number. */
@@ -130,10 +137,10 @@ export function findSpans(
 }
 
 /** The text with each span replaced. */
-export function replaceSpans<Range extends Pick<Span, "start" | "end">>(
+export function replaceSpans<Piece extends Range>(
   text: string,
-  spans: Range[],
-  replace: (span: Range, index: number) => string,
+  spans: Piece[],
+  replace: (span: Piece, index: number) => string,
 ): string {
   const pieces = spans.map(
     (span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + replace(span, index),

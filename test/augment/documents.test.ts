@@ -226,7 +226,7 @@ test.each([
   ["a.txt", "a".repeat(1_100_000), {}, /line 1: it is past the limit/],
   ["a.yml", "nlu:\n- intent: a\n examples: b\n", {}, /line 3: it is not valid YAML/],
   ["a.yml", "stories: []\n", {}, /not Rasa NLU data/],
-  ["a.xlsx", "", {}, /must be one of: \.csv/],
+  ["a.ods", "", {}, /must be one of: \.csv/],
 ])("refuses a bad %s, and writes nothing (%#)", async (name, content, options, message) => {
   const out = path("never");
   const error = await augmented(write(name, content), { out, ...options }).catch(

@@ -3,12 +3,12 @@ import { InputError } from "../../errors.js";
 import type { Pair } from "../../paraphrase/options.js";
 import type { Comparison } from "../../paraphrase/result.js";
 import { Paraphraser } from "../node.js";
-import { type ModelFlags, withModelOptions } from "./paraphrase-options.js";
-import { deviceOption, notify, print, repeated } from "./terminal.js";
+import { keepOption, type ModelFlags, withModelOptions } from "./paraphrase-options.js";
+import { deviceOption, notify, print } from "./terminal.js";
 
 interface Flags extends ModelFlags {
   pairs?: string;
-  keep?: string[];
+  keep?: (string | RegExp)[];
   json?: boolean;
 }
 
@@ -52,7 +52,7 @@ export function compareCommand(): Command {
     .argument("[source]", "the original, in quotes")
     .argument("[target]", "its rewording, in quotes")
     .option("--pairs <file>", "any file of pairs that train reads; a line for each row")
-    .option("--keep <phrase>", "a phrase that must not change; repeatable", repeated);
+    .addOption(keepOption());
   return withModelOptions(command)
     .addOption(deviceOption())
     .option("--json", "one line of JSON for each pair")

@@ -1,7 +1,8 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../../errors.js";
 import { LARGEST_COUNT, type ParaphraseOptions, STYLES } from "../../paraphrase/options.js";
 import { withSearchOptions } from "./search-options.js";
-import { repeated, wholeNumber } from "./terminal.js";
+import { wholeNumber } from "./terminal.js";
 
 export interface ModelFlags {
   model?: string;
@@ -19,6 +20,23 @@ export function withModelOptions(command: Command): Command {
     .option("--judge <dir>", "a Judge's folder (default: the bundled Judge, for English)");
 }
 
+const PATTERN = /^\/(.+)\/(g?i?m?s?u?)$/s;
+
+/** A value between slashes may also be a path, so it is kept as a phrase too. */
+function kept(value: string, earlier: (string | RegExp)[] = []): (string | RegExp)[] {
+  const [, source, flags] = PATTERN.exec(value) ?? [];
+  try {
+    return [...earlier, value, ...(source ? [new RegExp(source, flags)] : [])];
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}.`);
+  }
+}
+
+export function keepOption(): Option {
+  const help = "a phrase, or a /regular expression/, that must not change; repeatable";
+  return new Option("--keep <phrase>", help).argParser(kept);
+}
+
 /** The options of every command that paraphrases. */
 export function withParaphraseOptions(command: Command): Command {
   const change = new Option("--change <amount>", "how much to reword").choices([
@@ -28,7 +46,7 @@ export function withParaphraseOptions(command: Command): Command {
   ]);
   withModelOptions(command)
     .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
-    .option("--keep <phrase>", "a phrase that must not change; repeatable", repeated)
+    .addOption(keepOption())
     .addOption(change.default("medium"))
     .addOption(new Option("--style <name>", "a style to write in").choices(STYLES));
   return withSearchOptions(command)

@@ -1,8 +1,9 @@
 import { InputError } from "../../errors.js";
-import type { ReadOptions } from "./document.js";
+import { NoExamples, type ReadOptions } from "./document.js";
 
 export const ORIGIN_COLUMN = "paraphrase_of";
 
+const NAMES_LISTED = 60;
 const TEXT_NOUNS =
   "text|sentence|utterance|quer(y|ie)|question|(training)?phrase|prompt|example|message|input";
 const TEXT_NAME = new RegExp(`^(${TEXT_NOUNS})s?$`);
@@ -42,10 +43,12 @@ export function chooseColumns(
   names: string[],
   { column, label: asked = [] }: ReadOptions,
 ): Columns {
-  const listed = names.map((name) => JSON.stringify(name)).join(", ");
-  const fault = (cause: string): InputError =>
-    new InputError(`${path}: ${cause}. Its columns are: ${listed}.`);
+  const quoted = names.slice(0, NAMES_LISTED).map((name) => JSON.stringify(name));
+  const listed = quoted.join(", ") + (names.length > NAMES_LISTED ? ", …" : "");
   const [text, second] = textPlaces(names, column);
+  const Fault = text === undefined ? NoExamples : InputError;
+  const fault = (cause: string): InputError =>
+    new Fault(`${path}: ${cause}. Its columns are: ${listed}.`);
   if (column === undefined && (text === undefined || second !== undefined))
     throw fault("it is not clear which column holds the text; name it with --column");
   if (text === undefined) throw fault(`there is no column "${column}"`);

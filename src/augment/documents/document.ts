@@ -1,5 +1,7 @@
+import { InputError } from "../../errors.js";
 import type { Decoding } from "../../io/lines.js";
 import type { Request } from "../../paraphrase/options.js";
+import type { Notice } from "../../paraphrase/result.js";
 import type { Entities } from "./entities.js";
 
 /** A text in a user's file that may be paraphrased. */
@@ -17,7 +19,12 @@ export interface Example {
   guard?: Request["guard"];
   /** The entities that other fields of its row locate by offsets. */
   entities?: Entities;
+  /** Why the format can give it no additions. */
+  fault?: Notice;
 }
+
+/** The file is not of examples at all. In a folder it is passed over. */
+export class NoExamples extends InputError {}
 
 /** A piece of a file. With no additions, blocks join to the file plus a table's new column. */
 export interface Block {

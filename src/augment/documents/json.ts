@@ -1,14 +1,18 @@
-import { type Node, type ParseError, parseTree } from "jsonc-parser";
-import { InputError } from "../../errors.js";
+import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { faultAt, type Line, linesIn } from "../../io/lines.js";
-import { chooseColumns, ORIGIN_COLUMN } from "./columns.js";
-import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
+import { ORIGIN_COLUMN } from "./columns.js";
+import {
+  type Block,
+  type Document,
+  followedBy,
+  NoExamples,
+  type ReadOptions,
+  verbatim,
+} from "./document.js";
 import { Entities } from "./entities.js";
+import { chooseFields, type Fields, nameOf, type Path, SAMPLED_ROWS } from "./fields.js";
 import { edited, pairsInTree, wordListsIn } from "./offset-fields.js";
 import { readWhole } from "./whole-file.js";
-
-/** How many rows are read to collect the keys. */
-const SAMPLED_ROWS = 100;
 
 /** Each value with its offset. Rows are edited as text, since parsing rounds 64-bit ids. */
 function treeOf(path: string, { text, number }: Line): Node {
@@ -19,21 +23,33 @@ function treeOf(path: string, { text, number }: Line): Node {
   return root;
 }
 
-function fieldsOf(root: Node): Map<string, Node> {
-  return new Map(root.children?.map(({ children: [key, value] = [] }) => [key.value, value]));
+function nodeAt(root: Node | undefined, path: Path): Node | undefined {
+  const child = (node: Node | undefined, step: string | number): Node | undefined => {
+    if (node?.type === "array")
+      return typeof step === "number" ? node.children?.at(step) : undefined;
+    const property = node?.children?.findLast(({ children }) => children?.[0].value === `${step}`);
+    return property?.children?.[1];
+  };
+  return path.reduce(child, root);
 }
 
-type Keys = { text: string; label?: string };
-
 /** `line` holds one object. `joined` writes it with the objects that it gains. */
-function blockOf(path: string, line: Line, keys: Keys, joined: (rows: string[]) => string): Block {
+export function blockOfJson(
+  path: string,
+  line: Line,
+  fields: Fields,
+  joined: (rows: string[]) => string,
+): Block {
   const root = treeOf(path, line);
-  const fields = fieldsOf(root);
-  const [text, label, origin] = [keys.text, keys.label, ORIGIN_COLUMN].map((key) =>
-    key ? fields.get(key) : undefined,
+  const [text, label, origin] = [fields.text, fields.label, [ORIGIN_COLUMN]].map(
+    (steps) => steps && nodeAt(root, steps),
   );
-  if (!text || !["string", "null"].includes(text.type))
-    throw faultAt(path, line.number, `expected a string under "${keys.text}"`);
+  if (!text || !["string", "null"].includes(text.type)) {
+    if (fields.text.length === 1)
+      throw faultAt(path, line.number, `expected a string under "${nameOf(fields.text)}"`);
+    // Rows of tests differ in what they nest, so one without the field stays as it is.
+    return { example: { line: line.number, text: "" }, write: () => joined([]) };
+  }
   const sourceOf = ({ offset, length }: Node): string => line.text.slice(offset, offset + length);
   const space = line.text[text.offset - 1] === " " ? " " : "";
   const entities = Entities.of(text.value ?? "", pairsInTree(root, 0), wordListsIn(root));
@@ -64,13 +80,15 @@ function blockOf(path: string, line: Line, keys: Keys, joined: (rows: string[]) 
   };
 }
 
-function keysAmong(
-  path: string,
-  names: string[],
-  options: ReadOptions,
-): Keys & { intents: string[] } {
-  const { text, label, intents } = chooseColumns(path, names, options);
-  return { text: names[text], label: label === undefined ? undefined : names[label], intents };
+/** The file's list: the whole of it, what is under `tests`, or its only list of objects. */
+function rowsOf(root: Node | undefined): Node[] {
+  const values =
+    root?.type === "object" ? root.children?.map(({ children }) => children?.[1]) : [root];
+  const tests = nodeAt(root, ["tests"]);
+  const lists = (tests ? [tests] : (values ?? [])).filter(
+    (node) => node?.type === "array" && node.children?.some(({ type }) => type === "object"),
+  );
+  return lists.length === 1 ? (lists[0]?.children ?? []) : [];
 }
 
 /** An array of objects. Each addition follows its row, with the same spacing before it. */
@@ -81,17 +99,17 @@ export async function openJsonArray(path: string, options: ReadOptions): Promise
   const breaksIn = (start: number, end: number): number =>
     source.slice(start, end).split("\n").length - 1;
   const hint = "if it has an object on each line, name it .jsonl";
-  if (errors.length > 0)
-    throw faultAt(path, 1 + breaksIn(0, errors[0].offset), `it is not valid JSON; ${hint}`);
-  const items = root?.type === "array" ? (root.children ?? []) : [];
-  if (items.length === 0) throw new InputError(`${path} holds no array of objects; ${hint}.`);
-  const sampled = items.slice(0, SAMPLED_ROWS).filter(({ type }) => type === "object");
-  const names = [...new Set(sampled.flatMap((item) => [...fieldsOf(item).keys()]))];
-  const { intents, ...keys } = keysAmong(path, names, options);
+  if (errors.length > 0) {
+    const fault = faultAt(path, 1 + breaksIn(0, errors[0].offset), `it is not valid JSON; ${hint}`);
+    throw root?.type === "array" ? fault : new NoExamples(fault.message);
+  }
+  const items = rowsOf(root);
+  if (items.length === 0) throw new NoExamples(`${path} holds no one array of objects; ${hint}.`);
+  const fields = chooseFields(path, items.slice(0, SAMPLED_ROWS).map(getNodeValue), options);
   return {
     kind: "rows",
-    intents,
-    columns: names,
+    intents: fields.intents,
+    columns: fields.names,
     indivisible: true,
     *blocks() {
       yield verbatim(mark);
@@ -101,7 +119,7 @@ export async function openJsonArray(path: string, options: ReadOptions): Promise
         const separator = `,${gap.slice(gap.trimEnd().length)}`;
         number += breaksIn(done, offset);
         const line = { number, mark: "", text, ending: "" };
-        yield blockOf(path, line, keys, (rows) => gap + [text, ...rows].join(separator));
+        yield blockOfJson(path, line, fields, (rows) => gap + [text, ...rows].join(separator));
         done = offset + length;
         number += breaksIn(offset, done);
       }
@@ -111,20 +129,17 @@ export async function openJsonArray(path: string, options: ReadOptions): Promise
 }
 
 export async function openJsonLines(path: string, options: ReadOptions): Promise<Document> {
-  const found = new Set<string>();
-  let rows = 0;
+  const sample: unknown[] = [];
   for await (const line of linesIn(path, options)) {
-    if (line.text.trim() === "") continue;
-    for (const key of fieldsOf(treeOf(path, line)).keys()) found.add(key);
-    if (++rows === SAMPLED_ROWS) break;
+    if (line.text.trim() !== "") sample.push(getNodeValue(treeOf(path, line)));
+    if (sample.length === SAMPLED_ROWS) break;
   }
-  if (rows === 0) throw new InputError(`${path} is empty.`);
-  const names = [...found];
-  const { intents, ...keys } = keysAmong(path, names, options);
+  if (sample.length === 0) throw new NoExamples(`${path} is empty.`);
+  const fields = chooseFields(path, sample, options);
   return {
     kind: "rows",
-    intents,
-    columns: names,
+    intents: fields.intents,
+    columns: fields.names,
     async *blocks() {
       let usualEnding = "\n";
       for await (const line of linesIn(path, options)) {
@@ -133,7 +148,9 @@ export async function openJsonLines(path: string, options: ReadOptions): Promise
         const ending = usualEnding;
         yield line.text.trim() === ""
           ? verbatim(line.text + line.ending)
-          : blockOf(path, line, keys, (rows) => followedBy(line.text, rows, line.ending, ending));
+          : blockOfJson(path, line, fields, (rows) =>
+              followedBy(line.text, rows, line.ending, ending),
+            );
       }
     },
   };

@@ -4,19 +4,20 @@ import { InputError } from "../../errors.js";
 import type { Document, ReadOptions } from "./document.js";
 import { openJsonArray, openJsonLines } from "./json.js";
 import { openMarkdown } from "./markdown.js";
-import { openRasa } from "./rasa.js";
 import { openTable } from "./table.js";
 import { openText } from "./text.js";
+import { openYaml } from "./yaml.js";
 
 type Open = (path: string, options: ReadOptions) => Document | Promise<Document>;
 
 /** The endings in one entry name the same format. */
 const READERS: [endings: string[], open: Open][] = [
   [[".csv"], openTable],
+  [[".xlsx"], openTable],
   [[".tsv", ".tab"], openTable],
   [[".jsonl", ".ndjson"], openJsonLines],
   [[".json"], openJsonArray],
-  [[".yml", ".yaml"], openRasa],
+  [[".yml", ".yaml"], openYaml],
   [[".md", ".markdown", ".mdx"], openMarkdown],
   [[".txt", ".text"], openText],
 ];
@@ -30,9 +31,15 @@ function readerFor(path: string): (typeof READERS)[number] {
   );
 }
 
-/** The endings of a file's format. */
+/** The endings of the format in which a file is written back. A workbook becomes CSV. */
 export function endingsLike(path: string): string[] {
-  return readerFor(path)[0];
+  return readerFor(path.replace(/\.xlsx$/i, ".csv"))[0];
+}
+
+/** Whether a file's ending is that of rows or of prose, if of either. */
+export function holdsByEnding(path: string): "rows" | "prose" | undefined {
+  const open = READERS.find(([endings]) => endings.includes(extname(path).toLowerCase()))?.[1];
+  return open && (open === openMarkdown || open === openText ? "prose" : "rows");
 }
 
 /** Opens a user's file with the reader for its extension. */
@@ -40,10 +47,5 @@ export async function openDocument(path: string, options: ReadOptions): Promise<
   const [, open] = readerFor(path);
   if (statSync(path, { throwIfNoEntry: false })?.isFIFO())
     throw new InputError(`${path} is a pipe, and is read twice.`);
-  const document = await open(path, options);
-  if (options.column !== undefined && !document.columns)
-    throw new InputError(`${path} has no columns for --column.`);
-  if (options.label?.length && !["rows", "rasa"].includes(document.kind))
-    throw new InputError(`${path} has no labels for --label.`);
-  return document;
+  return open(path, options);
 }

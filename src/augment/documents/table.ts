@@ -1,9 +1,15 @@
 import { stringify } from "csv-stringify/sync";
-import { InputError } from "../../errors.js";
 import { faultAt, LineQueue } from "../../io/lines.js";
 import { type Cell, type Header, recordsOf, type TableRecord, takeHeader } from "../../io/table.js";
 import { type Columns, chooseColumns, ORIGIN_COLUMN, textPlaces } from "./columns.js";
-import { type Block, type Document, followedBy, type ReadOptions, verbatim } from "./document.js";
+import {
+  type Block,
+  type Document,
+  followedBy,
+  NoExamples,
+  type ReadOptions,
+  verbatim,
+} from "./document.js";
 import { Entities } from "./entities.js";
 import { edited, pairsAmong, pairsInTree, treeOfCell, wordListsIn } from "./offset-fields.js";
 
@@ -135,16 +141,17 @@ class Table {
 export async function openTable(path: string, options: ReadOptions): Promise<Document> {
   const fits = (names: string[]): boolean => textPlaces(names, options.column).length > 0;
   const guessing = options.column === undefined;
-  const first = new LineQueue(path, options);
+  const decoding = { encoding: options.encoding, escapeFormulas: true };
+  const first = new LineQueue(path, decoding);
   const header = await takeHeader(first, fits, { guessing }).finally(() => first.close());
-  if (!header) throw new InputError(`${path} is empty.`);
+  if (!header) throw new NoExamples(`${path} is empty.`);
   const table = new Table(path, header, options);
   return {
     kind: "rows",
     intents: table.columns.intents,
     columns: header.names,
     async *blocks() {
-      const queue = new LineQueue(path, options);
+      const queue = new LineQueue(path, decoding);
       try {
         await takeHeader(queue, fits, { guessing });
         yield* table.head();

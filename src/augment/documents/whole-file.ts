@@ -4,11 +4,15 @@ import { type Decoding, linesIn } from "../../io/lines.js";
 /** The parsers of YAML and JSON take many times a file's size in memory. */
 const LARGEST_MEGABYTES = 10;
 
+export interface WholeFile {
+  mark: string;
+  source: string;
+  /** Of its first line. */
+  ending: string;
+}
+
 /** Reads a whole file, with its byte-order mark split off. */
-export async function readWhole(
-  path: string,
-  decoding: Decoding,
-): Promise<{ mark: string; source: string; ending: string }> {
+export async function readWhole(path: string, decoding: Decoding): Promise<WholeFile> {
   const whole = { mark: "", source: "", ending: "" };
   for await (const { mark, text, ending } of linesIn(path, decoding)) {
     whole.mark ||= mark;
