@@ -1,9 +1,10 @@
 // The second half of the build, after the compiler: the page and the web worker.
-import { copyFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.js";
 
-await build({
+const { metafile } = await build({
   // The worker is one file without imports, so that any bundler can take it as it is.
   entryPoints: [
     { in: "src/apps/browser/worker.ts", out: "worker" },
@@ -15,9 +16,14 @@ await build({
   outdir: "dist/web",
   bundle: true,
   minify: true,
+  metafile: true,
   format: "esm",
   target: "es2022",
 });
+const notices = noticesFor(Object.keys(metafile.inputs));
+writeFileSync("dist/web/NOTICES.txt", `${notices}\n`);
+// A user's bundler copies the worker alone, so it carries them too.
+appendFileSync("dist/web/worker.js", `/*!\n${notices.replaceAll("*/", "* /")}\n*/\n`);
 copyFileSync(
   createRequire(import.meta.url).resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm"),
   "dist/web/runtime.wasm",

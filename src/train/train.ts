@@ -118,11 +118,12 @@ async function run(options: TrainOptions): Promise<TrainResult> {
   const tokenizer = new Tokenizer(start.tokenizer);
   const plan = await trainingPlanFor(corpus, tokenizer, recipe, notify);
 
-  const { size, localSize } = launchedRank();
+  const { size, localSize, localRank } = launchedRank();
   const engine = await openTorch({
     device: options.device,
     mpi: size > 1,
     localProcesses: localSize,
+    localRank: size > 1 ? localRank : undefined,
     notify,
   });
   const processGroup = size > 1 ? ProcessGroup.join(engine, size) : ProcessGroup.alone(engine);

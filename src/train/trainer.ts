@@ -47,7 +47,7 @@ export class Trainer {
     const { precision } = recipe.training;
     if (precision === "bfloat16" && engine.fastestPrecision !== precision)
       throw new InputError(
-        "training.precision: this CPU has no instructions for bfloat16. Use auto or float32.",
+        "training.precision: this processor has no instructions for bfloat16. Use auto or float32.",
       );
     this.precision = precision === "auto" ? engine.fastestPrecision : precision;
     const architecture = architectureNamed(recipe.architecture);

@@ -32,5 +32,5 @@ test.each([
   [{ PMIX_RANK: "3", SLURM_STEP_NUM_TASKS: "4" }, [3, 4, 1]],
   [{ SLURM_PROCID: "0", SLURM_NTASKS: "4" }, [0, 1, 1]],
 ])("a launcher's variables give the rank, the size and the local size: %j", (env, expected) => {
-  expect(Object.values(launchedRank(env))).toEqual(expected);
+  expect(Object.values(launchedRank(env)).slice(0, 3)).toEqual(expected);
 });

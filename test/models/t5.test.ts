@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { largestLogitGap } from "../../bench/t5-gap.js";
 import { train } from "../../src/apps/train.js";
@@ -46,6 +46,17 @@ describe.each(["plain", "gated"])(
     });
   },
 );
+
+test("a Flan checkpoint as version 5 of transformers saves it gives the same logits", async () => {
+  cpSync(fixture("gated"), path("five"), { recursive: true });
+  const [config, reference] = ["config.json", "logits.json"].map((file) =>
+    JSON.parse(readFileSync(fixture("gated", file), "utf8")),
+  );
+  const saved = { ...config, tie_word_embeddings: true, scale_decoder_outputs: false };
+  write("five/config.json", JSON.stringify(saved));
+  const runner = (source) => new TorchRunner(engine, source);
+  expect(await largestLogitGap(path("five"), reference, runner)).toBeLessThan(1e-3);
+});
 
 describe("a pruned vocabulary", () => {
   const pieces = [..."▁<>/abcdehopqstz", "▁the", "▁shop", "▁bad", "zq", "qz"].map((text, rank) => [

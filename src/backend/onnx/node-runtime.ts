@@ -3,6 +3,7 @@ import { runInThisContext } from "node:vm";
 import type { Notify } from "../../errors.js";
 import { usableCores } from "../cores.js";
 import type { OnnxRuntime } from "./runner.js";
+import { switchOffTelemetry } from "./telemetry.js";
 
 /** Not a literal, so that the type checker does not need an optional dependency. */
 const NATIVE_PACKAGE: string = "onnxruntime-node";
@@ -32,10 +33,9 @@ export async function loadWasmRuntime(): Promise<OnnxRuntime> {
 
 /** ONNX Runtime under Node: the native build where it loads, else WebAssembly. */
 export async function loadRuntime(notify: Notify = () => {}): Promise<OnnxRuntime> {
-  // The native build would otherwise report its use to Microsoft, and we promise to work offline.
-  process.env.ORT_DISABLE_TELEMETRY ??= "1";
   acceptOuterArrays();
   try {
+    await switchOffTelemetry();
     const loaded = await import(NATIVE_PACKAGE);
     // Some loaders, such as tsx, give this CommonJS package no default export.
     return { kind: "native", api: loaded.default ?? loaded, threads: threadsAllowed() };

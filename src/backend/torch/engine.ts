@@ -23,8 +23,11 @@ export class TorchEngine {
   constructor(
     readonly heap: TensorHeap,
     readonly device: Device,
+    private readonly hasBfloat16: boolean,
   ) {
-    this.ops = new TorchOps(heap, device);
+    this.ops = new TorchOps(heap, device, (work) =>
+      this.inMode({ ...this.mode, precision: "float32" }, work),
+    );
     this.setMode(PLAIN);
   }
 
@@ -34,7 +37,7 @@ export class TorchEngine {
 
   /** bfloat16 is several times faster with hardware for it, and several times slower without. */
   get fastestPrecision(): Precision {
-    return this.device === "cuda" || this.heap.addon.cpuHasBfloat16() ? "bfloat16" : "float32";
+    return this.hasBfloat16 ? "bfloat16" : "float32";
   }
 
   scope<Result>(work: () => Result): Result {

@@ -5,6 +5,7 @@ import {
   type Noise,
   noDropout,
   RMS_NORM_EPSILON,
+  sizeOf,
   type Tensor,
   type TrainingOps,
 } from "../ops.js";
@@ -16,6 +17,7 @@ export class TorchOps implements TrainingOps {
   constructor(
     private readonly heap: TensorHeap,
     private readonly device: Device,
+    private readonly withoutAutocast: (work: () => Tensor) => Tensor,
   ) {}
 
   constant({ data, shape }: HostArray): TorchTensor {
@@ -74,19 +76,39 @@ export class TorchOps implements TrainingOps {
     const state = this.zeros([1, rows, width]);
     const hidden = start ? state.add(start) : state;
     // libtorch's second bias is redundant, so it is zero.
-    const flat = [weights.input, weights.hidden, weights.bias, this.zeros([4 * width])];
-    return this.heap.call(
-      "lstm.input",
-      input,
-      [hidden, state],
-      flat,
-      true,
-      1,
+    const all = [weights.input, weights.hidden, weights.bias, this.zeros([4 * width])];
+    const run = (steps: Tensor, parameters: Tensor[]): Tensor =>
+      this.heap.call(
+        "lstm.input",
+        steps,
+        [hidden, state],
+        parameters,
+        true,
+        1,
+        0,
+        true,
+        false,
+        true,
+      )[0];
+    if (this.device === "cpu") return run(input, all);
+    // cuDNN wants its weights in one buffer, and autocast would run it in float16 whatever is asked.
+    return this.withoutAutocast(() =>
+      run(this.heap.call("to.dtype", input, FLOAT32), this.flattened(all)),
+    );
+  }
+
+  /** The same values, as consecutive views of one buffer. */
+  flattened(tensors: Tensor[]): Tensor[] {
+    const buffer = this.concat(
+      tensors.map((tensor) => tensor.reshape([-1])),
       0,
-      true,
-      false,
-      true,
-    )[0];
+    );
+    let end = 0;
+    return tensors.map((tensor) => {
+      const [start, shape] = [end, this.shape(tensor)];
+      end += sizeOf(shape);
+      return buffer.slice(0, start, end).reshape(shape);
+    });
   }
 
   reverse(input: Tensor, lengths: Tensor): Tensor {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Device } from "../../backend/torch/addon.js";
 import { InputError, type Notify } from "../../errors.js";
@@ -19,6 +19,27 @@ interface Download {
 function supports(folder: string, device: Device): boolean {
   const library = `libtorch_${device}.${process.platform === "darwin" ? "dylib" : "so"}`;
   return existsSync(join(folder, "lib", library)) && existsSync(join(folder, "include", "ATen"));
+}
+
+/** Linux wheels up to PyTorch 2.6 use the C++ ABI of GCC 4, and the addon would not link to them. */
+function hasOldAbi(folder: string): boolean {
+  const settings = join(folder, "share/cmake/Torch/TorchConfig.cmake");
+  return existsSync(settings) && readFileSync(settings, "utf8").includes("_USE_CXX11_ABI=0");
+}
+
+/** Why pip has no PyTorch for a machine, if that is known, with the remedy. */
+export function lackOfWheel(platform: string, python: string): string | undefined {
+  if (platform === "darwin x64") {
+    return (
+      "PyTorch has no wheel for Intel Macs since 2.2. Run: conda install -c conda-forge libtorch, " +
+      'and then: otherwords setup --libtorch "$CONDA_PREFIX".'
+    );
+  }
+  if (!/^3\.\d$/.test(python)) return undefined;
+  return (
+    `PyTorch ${PINNED_VERSION} has no wheel for Python ${python}. Put a python3 of 3.10 or later ` +
+    "first on the PATH, or name a libtorch: otherwords setup --libtorch DIR."
+  );
 }
 
 function inPython(): string | undefined {
@@ -56,7 +77,11 @@ function downloads(device: Device): Download[] {
 }
 
 function install(folder: string, device: Device, notify: Notify): void {
-  if (spawnSync("python3", ["-m", "pip", "--version"]).status !== 0) {
+  const pip = spawnSync("python3", ["-m", "pip", "--version"], { encoding: "utf8" });
+  const python = /python ([\d.]+)\)/.exec(pip.stdout ?? "")?.[1] ?? "";
+  const lack = lackOfWheel(`${process.platform} ${process.arch}`, python);
+  if (lack) throw new Error(lack);
+  if (pip.status !== 0) {
     throw new Error(
       "Training needs libtorch, which is installed with pip, but python3 with pip was not found. " +
         "Install it (Debian: apt install python3-pip), " +
@@ -68,10 +93,17 @@ function install(folder: string, device: Device, notify: Notify): void {
   for (const { description, pipArguments } of downloads(device)) {
     notify(`Downloading PyTorch ${PINNED_VERSION} ${description} into ${folder}.`);
     const temporary = mkdtempSync(`${folder}.partial-`);
-    const pip = ["-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"];
+    const command = [
+      "-m",
+      "pip",
+      "install",
+      "--quiet",
+      "--no-compile",
+      "--disable-pip-version-check",
+    ];
     const { status, stderr } = spawnSync(
       "python3",
-      [...pip, "--target", temporary, ...pipArguments],
+      [...command, "--target", temporary, ...pipArguments],
       {
         encoding: "utf8",
       },
@@ -94,13 +126,17 @@ function install(folder: string, device: Device, notify: Notify): void {
 /** The folder with libtorch's `include` and `lib`: `named`, else Python's, else a download. */
 export function findLibtorch(device: Device, named: string | undefined, notify: Notify): string {
   if (named) {
+    if (hasOldAbi(named))
+      throw new InputError(
+        `${named} has the old C++ ABI of PyTorch 2.6 and before. Name 2.7 or later.`,
+      );
     if (supports(named, device)) return resolve(named);
     throw new InputError(
       `${named} is not a libtorch for ${device}: it needs include/ATen and lib/libtorch_${device}.`,
     );
   }
   const fromPython = inPython();
-  if (fromPython && supports(fromPython, device)) return fromPython;
+  if (fromPython && supports(fromPython, device) && !hasOldAbi(fromPython)) return fromPython;
   const folder = cachePath(`torch-${PINNED_VERSION}-${device}`);
   if (!supports(join(folder, "torch"), device)) install(folder, device, notify);
   return join(folder, "torch");

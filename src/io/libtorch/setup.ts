@@ -19,6 +19,7 @@ import { InputError, type Notify } from "../../errors.js";
 import { cachePath, packagePath } from "../paths.js";
 import { writeSafely } from "../write.js";
 import { findLibtorch } from "./find.js";
+import { claimGpu } from "./gpus.js";
 
 export interface SetupOptions {
   device?: Device;
@@ -28,6 +29,8 @@ export interface SetupOptions {
   mpi?: boolean;
   /** How many such processes share this machine. */
   localProcesses?: number;
+  /** Which of them this is, from 0. */
+  localRank?: number;
   notify?: Notify;
 }
 
@@ -133,10 +136,12 @@ export async function setUp({
 /** Sets libtorch up first, if that has not been done. */
 export async function openTorch(options: SetupOptions = {}): Promise<TorchEngine> {
   const device = options.device ?? "cpu";
-  const addon = loadAddon(await setUp(options));
+  const path = await setUp(options);
+  const gpu = device === "cuda" ? claimGpu(options.localRank) : undefined;
+  const addon = loadAddon(path);
   if (device === "cuda" && !addon.hasCuda())
     throw new InputError("--device cuda: libtorch finds no usable GPU.");
   // libtorch counts the host's cores, even where this process may use only some of them.
   if (!process.env.OMP_NUM_THREADS) addon.setThreads(usableCores(options.localProcesses));
-  return new TorchEngine(new TensorHeap(addon), device);
+  return new TorchEngine(new TensorHeap(addon), device, gpu?.bfloat16 ?? addon.cpuHasBfloat16());
 }

@@ -24,6 +24,8 @@ const configuration = z.object({
   num_decoder_layers: size.nullish(),
   feed_forward_proj: z.enum(["relu", "gated-gelu"]).default("relu"),
   tie_word_embeddings: z.boolean().default(true),
+  /** Version 5 always writes the field above as true, and says here what it used to. */
+  scale_decoder_outputs: z.boolean().optional(),
   relative_attention_num_buckets: z.literal(BUCKETS).optional(),
   relative_attention_max_distance: z.literal(MAX_DISTANCE).optional(),
   layer_norm_epsilon: z.literal(RMS_NORM_EPSILON).optional(),
@@ -42,7 +44,7 @@ export async function t5ShapeOf(checkpoint: PretrainedCheckpoint): Promise<T5Sha
     encoderLayers: config.num_layers,
     decoderLayers: config.num_decoder_layers ?? config.num_layers,
     gated: config.feed_forward_proj === "gated-gelu",
-    tied: config.tie_word_embeddings,
+    tied: config.scale_decoder_outputs ?? config.tie_word_embeddings,
   };
 }
 
