@@ -6,6 +6,12 @@ import { packagePath } from "../src/io/paths.js";
 import { keep, median, requireArguments } from "./measure.js";
 
 const VISITS = 3;
+const LETTER = `Hi Anika,
+
+I need to buy a new phone before the trip. Can you book me a flight from Oslo to Lima? The meeting starts on Monday.
+
+Thanks,
+Ravi`;
 
 const [executablePath] = requireArguments("CHROMIUM");
 const place = { host: "127.0.0.1", port: 0 };
@@ -19,15 +25,17 @@ const server = await serve({
 const browser = await chromium.launch({ executablePath });
 const visits = [];
 for (let visit = 0; visit < VISITS; visit++) {
-  const page = await browser.newPage({ viewport: { width: 780, height: 680 } });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 680 } });
   const start = performance.now();
   await page.goto(server.url);
-  await page.getByText("Ready.").waitFor();
+  await page.getByLabel("Your text").fill("");
+  await page.getByText("Paste or type some text to begin.").waitFor();
   const ready = performance.now();
   let requests = 0;
   page.context().on("request", () => requests++);
-  await page.getByRole("button", { name: "Paraphrase" }).click();
-  await page.locator("#results li").first().waitFor();
+  await page.getByLabel("Your text").fill(LETTER);
+  await page.getByLabel("Your text").blur();
+  await page.locator('#results[aria-busy="false"] li').first().waitFor();
   visits.push({
     load: (ready - start) / 1000,
     results: (performance.now() - ready) / 1000,

@@ -9,6 +9,7 @@ const { metafile } = await build({
   entryPoints: [
     { in: "src/apps/browser/worker.ts", out: "worker" },
     { in: "web/page.ts", out: "page" },
+    { in: "web/offline.ts", out: "offline" },
     { in: "web/page.css", out: "page" },
     { in: "web/index.html", out: "index" },
   ],

@@ -9,6 +9,7 @@ const MOVES: Record<string, "previousElementSibling" | "nextElementSibling"> = {
 /** A toggle button per word, to keep it unchanged. One Tab stop; arrow keys move the focus. */
 export class FrozenWords {
   private readonly frozen = new Set<string>();
+  private text = "";
   private words: string[] = [];
 
   constructor(
@@ -25,10 +26,12 @@ export class FrozenWords {
   }
 
   get keep(): string[] {
-    return [...new Set(this.words)].filter((word) => this.frozen.has(word.toLowerCase()));
+    return [...this.frozen];
   }
 
   show(text: string): void {
+    if (text === this.text) return;
+    this.text = text;
     this.words = [...segmenter.segment(text)]
       .filter(({ isWordLike }) => isWordLike)
       .map(({ segment }) => segment);

@@ -1,7 +1,8 @@
+import type { Schedule } from "../backend/runner.js";
 import type { Notify } from "../errors.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../io/folder.js";
 import { backendOf, usesBundledJudge } from "../io/open.js";
-import { openFolder, openJudgeFolder, type Schedule } from "../io/open-folder.js";
+import { openFolder, openJudgeFolder } from "../io/open-folder.js";
 import type { Backend } from "../paraphrase/backend.js";
 import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 

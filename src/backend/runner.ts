@@ -29,3 +29,16 @@ export interface Runner<Value = unknown> {
   release(value: Value): void;
   dispose(): Promise<void>;
 }
+
+/** Decides when each run of a graph takes place. */
+export type Schedule = <Result>(step: () => Promise<Result>) => Promise<Result>;
+
+export function scheduled(runner: Runner, schedule: Schedule | undefined): Runner {
+  if (!schedule) return runner;
+  const compile = runner.compile.bind(runner);
+  runner.compile = (name, graph) => {
+    const compiled = compile(name, graph);
+    return { run: (inputs) => schedule(() => compiled.run(inputs)) };
+  };
+  return runner;
+}

@@ -1,5 +1,5 @@
 import { loadRuntime } from "../backend/onnx/node-runtime.js";
-import type { Runner } from "../backend/runner.js";
+import { type Runner, type Schedule, scheduled } from "../backend/runner.js";
 import { InputError, type Notify } from "../errors.js";
 import { readModel } from "./folder.js";
 import { type OpenJudge, type OpenModel, onnxRunner, openJudge, openModel } from "./open.js";
@@ -25,19 +25,6 @@ async function runnerFor(stored: StoredModel, options: EngineOptions): Promise<R
   const { openTorch } = await import("./libtorch/setup.js");
   const { TorchRunner, storedWeights } = await import("../backend/torch/runner.js");
   return new TorchRunner(await openTorch(options), storedWeights(stored.weights));
-}
-
-/** Decides when each run of a graph takes place. */
-export type Schedule = <Result>(step: () => Promise<Result>) => Promise<Result>;
-
-function scheduled(runner: Runner, schedule: Schedule | undefined): Runner {
-  if (!schedule) return runner;
-  const compile = runner.compile.bind(runner);
-  runner.compile = (name, graph) => {
-    const compiled = compile(name, graph);
-    return { run: (inputs) => schedule(() => compiled.run(inputs)) };
-  };
-  return runner;
 }
 
 export async function openFolder(

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { serve } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
@@ -17,15 +18,18 @@ export async function newPage(options = {}) {
   return page;
 }
 
-/** A static host on loopback, with the paths that it has been asked for. */
+/** A static host on loopback, with the paths that it has been asked for and those that it fails on. */
 export async function host(root) {
   const asked = [];
+  const failing = new Set();
   const app = new Hono()
+    .use((context, next) => (failing.has(context.req.path) ? context.text("", 503) : next()))
     .use(({ req }, next) => asked.push(req.path) && next())
     .use(serveStatic({ root }));
-  const { port } = await new Promise((resolve) => {
-    const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 }, resolve);
-    onTestFinished(() => void server.close());
-  });
-  return { url: `http://127.0.0.1:${port}`, asked };
+  const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0 });
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  await once(server, "listening");
+  const { port } = server.address();
+  return { url: `http://127.0.0.1:${port}`, asked, failing, close };
 }

@@ -1,5 +1,6 @@
 import CRC32 from "crc-32";
 import * as ort from "onnxruntime-web/wasm";
+import { type Runner, type Schedule, scheduled } from "../../backend/runner.js";
 import { backendOf, onnxRunner, openJudge, openModel, usesBundledJudge } from "../../io/open.js";
 import { MANIFEST_FILE, parseModel, type StoredModel } from "../../io/stored-model.js";
 import type { Backend } from "../../paraphrase/backend.js";
@@ -27,6 +28,7 @@ async function fetchModel(downloads: Downloads, urls: FolderUrls): Promise<Store
 export async function openInBrowser(
   sources: Sources,
   onProgress?: (progress: LoadProgress) => void,
+  schedule?: Schedule,
 ): Promise<Backend> {
   const downloads = new Downloads(onProgress);
   const [model, wasm] = await Promise.all([
@@ -39,9 +41,11 @@ export async function openInBrowser(
   // More threads would need the page to be isolated by headers that most static hosts cannot set.
   Object.assign(ort.env.wasm, { wasmBinary: wasm, numThreads: 1 });
   const runtime = { kind: "wasm", api: ort } as const;
+  const runnerOf = (stored: StoredModel): Runner =>
+    scheduled(onnxRunner(stored, runtime), schedule);
   try {
-    const opened = judge && openJudge(judge, onnxRunner(judge, runtime));
-    const backend = backendOf(openModel(model, onnxRunner(model, runtime)), opened);
+    const opened = judge && openJudge(judge, runnerOf(judge));
+    const backend = backendOf(openModel(model, runnerOf(model)), opened);
     await backend.run([WARM_UP]);
     return backend;
   } catch (error) {
