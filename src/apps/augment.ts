@@ -46,6 +46,7 @@ const callback = <Callback>(): z.ZodOptional<z.ZodCustom<Callback>> =>
 
 const rowFields = {
   model: name,
+  prefix: name,
   judge: name,
   device: z.enum(["cpu", "cuda"]).optional(),
   notify: callback<NonNullable<LoadOptions["notify"]>>(),
@@ -74,13 +75,13 @@ const fileOptions = rowOptions.extend({
 });
 
 function jobOf(options: z.infer<typeof rowOptions>): JobOptions {
-  const { model, judge, device, encoder, perLabel, notify = console.warn } = options;
+  const { model, prefix, judge, device, encoder, perLabel, notify = console.warn } = options;
   const openEncoder = async (named: string): ReturnType<NonNullable<JobOptions["openEncoder"]>> =>
     (await import("../io/sentence-encoder.js")).SentenceEncoder.load(named, notify);
   return {
     settings: z.object(paraphraseOptions.shape).parse(options),
     perLabel,
-    openBackend: () => openBackend(model, { judge, device, notify }),
+    openBackend: () => openBackend(model, { prefix, judge, device, notify }),
     openEncoder: encoder === undefined ? undefined : () => openEncoder(encoder),
   };
 }

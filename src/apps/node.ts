@@ -9,6 +9,8 @@ import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 export interface LoadOptions {
   /** A Judge's folder. By default an English model gets the bundled one. */
   judge?: string;
+  /** What a T5 checkpoint expects before a source. Default `paraphrase: `. */
+  prefix?: string;
   /** `cuda` generates with libtorch, set up on first use. Default `cpu`, with no set-up. */
   device?: "cpu" | "cuda";
   /** Receives notices, a line each. By default they go to `console.warn`. */
@@ -17,10 +19,10 @@ export interface LoadOptions {
 
 export async function openBackend(
   folder: string = BUNDLED_MODEL,
-  { judge, device, notify = console.warn }: LoadOptions = {},
+  { judge, prefix, device, notify = console.warn }: LoadOptions = {},
   schedule?: Schedule,
 ): Promise<Backend> {
-  const model = await openFolder(folder, { device, notify }, schedule);
+  const model = await openFolder(folder, { prefix, device, notify }, schedule);
   const named = judge ?? (usesBundledJudge(model.manifest) ? BUNDLED_JUDGE : undefined);
   return backendOf(
     model,
@@ -29,7 +31,7 @@ export async function openBackend(
 }
 
 export class Paraphraser extends BaseParaphraser {
-  /** Opens a model folder, `large`, or by default the bundled model. */
+  /** Opens a model folder, `large`, a T5 checkpoint, or by default the bundled model. */
   static async load(folder?: string, options?: LoadOptions): Promise<Paraphraser> {
     return new Paraphraser(await openBackend(folder, options));
   }

@@ -1,6 +1,6 @@
 // What a run does whatever it writes to: it opens the models, and paraphrases blocks in batches.
 import type { Backend } from "../paraphrase/backend.js";
-import { checkStyle } from "../paraphrase/options.js";
+import { checkControls } from "../paraphrase/options.js";
 import { TEXTS_PER_BATCH } from "../paraphrase/paraphraser.js";
 import type { ParaphraseResult } from "../paraphrase/result.js";
 import type { Embedder } from "../scoring/embedder.js";
@@ -51,7 +51,7 @@ export async function withRowParaphraser<Result>(
   const backend = await openBackend();
   let encoder: Awaited<ReturnType<NonNullable<typeof openEncoder>>> | undefined;
   try {
-    checkStyle(settings, backend.manifest);
+    checkControls(settings, backend.manifest);
     encoder = index.labels.size > 1 ? await openEncoder?.() : undefined;
     const checkLabel = encoder && (await labelCheck(index, encoder));
     return await work(

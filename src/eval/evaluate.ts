@@ -4,14 +4,16 @@ import type { Group } from "../datasets/corpus.js";
 import { filesOf, readCorpus } from "../datasets/read.js";
 import { InputError, type Notify, parseStrictly } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
+import { jsonLines } from "../io/files.js";
 import { OfflineError } from "../io/hub.js";
 import type { EngineOptions } from "../io/open-folder.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../io/sentence-encoder.js";
-import { checkEnding, withOutputs } from "../io/write.js";
+import { checkEnding, withOutputs, writeOutput } from "../io/write.js";
 import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
 import { consensusOf } from "./consensus.js";
 import type { DrawCache } from "./draw-cache.js";
-import { type ScoreReport, scoreCorpus } from "./metrics/corpus.js";
+import { pValues } from "./metrics/bootstrap.js";
+import { type ScoredCorpus, type ScoreReport, scoreCorpus } from "./metrics/corpus.js";
 import { PROTOCOL_NAMES, type ProtocolName } from "./metrics/protocols.js";
 import type { ScoredRow, Scores } from "./metrics/scores.js";
 import { DIVERSITY_DRAWS, modelSystem } from "./model-system.js";
@@ -26,7 +28,7 @@ const ROWS_PER_CHUNK = 1000;
 
 /** Exactly one of `model`, `outputs` and `baseline` says what to score. */
 export interface EvaluateOptions extends EngineOptions {
-  /** A model folder. */
+  /** A model folder, `large`, or a T5 checkpoint. */
   model?: string;
   /** A file with one output for each row. */
   outputs?: string;
@@ -48,9 +50,16 @@ export interface EvaluateOptions extends EngineOptions {
   /** Scores the first rows only. */
   limit?: number;
   saveOutputs?: string;
-  /** Lets `saveOutputs` replace a file. */
+  /** A JSON Lines file for each row's own scores. */
+  rows?: string;
+  /** Lets `saveOutputs` and `rows` replace a file. */
   overwrite?: boolean;
   onProgress?: (done: number, total: number) => void;
+}
+
+export interface SystemsReport extends Pick<ScoreReport, "signature" | "rows"> {
+  /** Each but the first has the p-values of its differences from the first. */
+  systems: (Pick<ScoreReport, "scores" | "intervals"> & { name: string; p?: Partial<Scores> })[];
 }
 
 const callback = <Callback>() =>
@@ -70,11 +79,14 @@ const evaluateOptions = z.strictObject({
   cosine: z.boolean().default(true),
   limit: z.int().positive().optional(),
   saveOutputs: z.string().optional(),
+  rows: z.string().optional(),
+  prefix: z.string().optional(),
   engine: z.enum(["onnx", "torch"]).optional(),
   device: z.enum(["cpu", "cuda"]).optional(),
   notify: callback<Notify>().default(() => () => {}),
   onProgress: callback<EvaluateOptions["onProgress"]>().optional(),
 });
+type Measured = ScoredCorpus & { rows: ScoredRow[] };
 type Settled = z.infer<typeof evaluateOptions>;
 
 function checkCombination({
@@ -143,7 +155,7 @@ async function measure(
   encoder: SentenceEncoder | undefined,
   options: Settled,
   cache?: DrawCache,
-): Promise<ScoreReport> {
+): Promise<Measured> {
   const { search, consensus, cosine, protocol, seed } = options;
   const similarity = encoder && new Similarity(encoder, cache?.vectors);
   const isBertCs = await encoder?.isPaperEncoder();
@@ -178,7 +190,7 @@ async function measure(
     rows.push(...written.map((row) => ({ ...row, draws: row.draws?.slice(0, DIVERSITY_DRAWS) })));
   }
   if (options.saveOutputs) await writeOutputs(options.saveOutputs, rows);
-  const report = scoreCorpus(rows, { protocol, seed, intervals: true }, cosines);
+  const { report, ...scored } = scoreCorpus(rows, { protocol, seed, intervals: true }, cosines);
   const parts = [
     report.signature,
     system.signature,
@@ -186,7 +198,7 @@ async function measure(
     consensus && `consensus:${consensus}`,
     encoder && `encoder:${basename(encoder.name)}`,
   ];
-  return { ...report, signature: parts.filter(Boolean).join("|") };
+  return { ...scored, rows, report: { ...report, signature: parts.filter(Boolean).join("|") } };
 }
 
 /** Scores a model, a file of outputs or a baseline against the references in `file`. */
@@ -200,26 +212,69 @@ export async function evaluateWith(
   file: string,
   given: EvaluateOptions,
 ): Promise<ScoreReport> {
+  return (await measureAll(file, given, [given.outputs], cache))[0].report;
+}
+
+/** Scores several files of outputs on the same rows, and tests each against the first. */
+export async function compareOutputs(
+  file: string,
+  outputs: string[],
+  options: Omit<EvaluateOptions, "outputs"> = {},
+): Promise<SystemsReport> {
+  if (options.saveOutputs !== undefined) throw new InputError("--save-outputs takes one system.");
+  const measured = await measureAll(file, { ...options, outputs: outputs[0] }, outputs);
+  const resampled = measured.map(({ report: { scores }, samples }) => ({ scores, samples }));
+  const systems = measured.map(({ report: { scores, intervals } }, at) => ({
+    name: outputs[at],
+    scores,
+    intervals,
+    ...(at > 0 && { p: pValues(resampled[at], resampled[0]) }),
+  }));
+  const { signature, rows } = measured[0].report;
+  return { signature, rows, systems };
+}
+
+function rowScores({ rows, ofRows }: Measured, system: string | undefined): object[] {
+  return ofRows().map((scores, at) => {
+    const { source, references, output } = rows[at];
+    return { row: at + 1, system, source, references, output, scores };
+  });
+}
+
+/** `files` has an entry for each system, which is undefined for a model or a baseline. */
+async function measureAll(
+  file: string,
+  given: EvaluateOptions,
+  files: (string | undefined)[],
+  cache?: DrawCache,
+): Promise<Measured[]> {
   const options = parseStrictly(evaluateOptions, given, "Wrong options");
   checkCombination(options);
-  const { saveOutputs, overwrite } = options;
+  const { saveOutputs, rows, overwrite, train } = options;
   checkEnding(saveOutputs, OUTPUT_ENDINGS);
-  const inputs = [
-    ...filesOf(file),
-    options.outputs,
-    ...(options.train ? filesOf(options.train) : []),
-  ];
-  return withOutputs({ inputs, outputs: [saveOutputs], overwrite }, async () => {
+  checkEnding(rows, [".jsonl", ".ndjson"]);
+  const inputs = [...filesOf(file), ...files, ...(train ? filesOf(train) : [])];
+  return withOutputs({ inputs, outputs: [saveOutputs, rows], overwrite }, async () => {
     const all = await readCorpus(file, options.notify);
     const groups = all.slice(0, options.limit);
-    const system = await openSystem(all, groups.length, options, cache);
+    const systems: System[] = [];
     let encoder: SentenceEncoder | undefined;
     try {
+      for (const outputs of files)
+        systems.push(await openSystem(all, groups.length, { ...options, outputs }, cache));
       encoder = await openEncoder(options);
-      return await measure(groups, system, encoder, options, cache);
+      const measured: Measured[] = [];
+      for (const system of systems)
+        measured.push(await measure(groups, system, encoder, options, cache));
+      if (rows)
+        await writeOutput(
+          rows,
+          jsonLines(measured.flatMap((one, at) => rowScores(one, files[at]))),
+        );
+      return measured;
     } finally {
       await encoder?.dispose();
-      await system.dispose?.();
+      for (const system of systems) await system.dispose?.();
     }
   });
 }

@@ -21,6 +21,8 @@ type StepGraphInput = StepInput<Tree, Tree> & {
   seating?: { queries: Tensor; seats: Tensor };
 };
 
+export type NoiseDistribution = Record<"mean" | "deviation", ArrayLike<number>>;
+
 /** A model's graphs on an engine: the Decoder that searches use. */
 export class Network<Value = unknown> implements Decoder {
   readonly noiseWidth: number;
@@ -28,6 +30,7 @@ export class Network<Value = unknown> implements Decoder {
   readonly stepGraph: CompiledGraph<Value>;
   private readonly encodeGraph: CompiledGraph<Value>;
   private readonly judgeGraph: CompiledGraph<Value> | undefined;
+  private readonly likeGraph: CompiledGraph<Value> | undefined;
 
   constructor(
     readonly model: Model,
@@ -46,7 +49,13 @@ export class Network<Value = unknown> implements Decoder {
       const { values, indices } = runner.tree.ops.topK(logits.logSoftmax(), input.count);
       return { logProbabilities: values, nextTokens: indices, nextCache: cache };
     });
-    const { judge } = model;
+    const { judge, noiseLike } = model;
+    this.likeGraph =
+      noiseLike &&
+      runner.compile("like", ({ source, exemplar }: Record<string, Tensor>) => {
+        const { mean, logVariance } = noiseLike(source, exemplar);
+        return { mean, deviation: logVariance.mul(0.5).exp() };
+      });
     this.judgeGraph =
       judge &&
       runner.compile("judge", ({ first, second }: Record<string, Tensor>) => ({
@@ -69,6 +78,16 @@ export class Network<Value = unknown> implements Decoder {
     );
     const { meaning } = await this.values.run(this.judgeGraph, { first, second });
     return [...this.values.take(meaning).data];
+  }
+
+  /** The distribution of the noise that gives a source the form of an exemplar. */
+  async noiseLike(source: number[], exemplar: number[]): Promise<NoiseDistribution> {
+    if (!this.likeGraph) throw new Error("This model has no latent of form.");
+    const { mean, deviation } = await this.values.run(this.likeGraph, {
+      source: padSentences([source], PADDING_STEP),
+      exemplar: padSentences([exemplar], PADDING_STEP),
+    });
+    return { mean: this.values.take(mean).data, deviation: this.values.take(deviation).data };
   }
 
   async start(prompts: Prompt[]): Promise<Decoding> {

@@ -2,7 +2,7 @@ import { groupsOf } from "../backend/buckets.js";
 import type { Manifest } from "../models/manifest.js";
 import { mean } from "../numbers.js";
 import { clausesOf, type Segment } from "../text/segments.js";
-import { replaceSpans } from "../text/spans.js";
+import { findSpans, replaceSpans } from "../text/spans.js";
 import { KEEP_MARK } from "../text/verbatim.js";
 import { UNKNOWN } from "../tokenizer/tokens.js";
 import { MaskedPrompt } from "./masked-prompt.js";
@@ -14,6 +14,7 @@ export interface Controls extends Pick<SearchSettings, "seed" | "beam"> {
   count: number;
   change: "low" | "medium" | "high";
   style?: string;
+  like?: string;
   /** Asks for exactly `count` plain draws. */
   raw: boolean;
 }
@@ -167,15 +168,20 @@ export class ModelProposer implements Proposer {
     const { drawsPerResult, spread, copyPenalties } = this.manifest.decoding;
     const wanted = raw ? count : count * drawsPerResult;
     const search = { ...this.searchFor(controls, round), seed, firstDraw: round * wanted };
-    const draws = this.generator.drawsOf(prompt, wanted, search);
+    const like = controls.like && this.exemplarOf(controls.like);
     const penalties = copyPenalties[change];
-    return raw
-      ? draws
-      : draws.map((draw, at) => ({
-          ...draw,
-          spread,
-          copyPenalty: penalties[at % penalties.length],
-        }));
+    return this.generator.drawsOf(prompt, wanted, search).map((draw, at) => ({
+      ...draw,
+      ...(!raw && { spread, copyPenalty: penalties[at % penalties.length] }),
+      ...(like && { like, spread: round === 0 && at === 0 ? 0 : 1 }),
+    }));
+  }
+
+  /** An exemplar as the model would have met it in training. */
+  private exemplarOf(text: string): string {
+    const spans = findSpans(text, { english: this.manifest.language === "en" });
+    const segment = { start: 0, end: text.length, text, spans, midSentence: false };
+    return new MaskedPrompt(segment, this.manifest, this.generator.tokenizer).text;
   }
 
   /** The first draw under each control is greedy, unless sampling was asked for. */

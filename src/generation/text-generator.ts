@@ -8,7 +8,7 @@ import { paddedLength } from "../tokenizer/tokens.js";
 import { beamSearch } from "./beam.js";
 import { type CopyPenalty, withCopyPenalty } from "./copy-penalty.js";
 import { type Hypothesis, meanLogProbability, type Prompt } from "./decoder.js";
-import { type Network, PADDING_STEP } from "./network.js";
+import { type Network, type NoiseDistribution, PADDING_STEP } from "./network.js";
 import { decodeStepwise, GREEDY, type Sampler, sampling } from "./stepwise.js";
 
 export const WIDEST_BEAM = 50;
@@ -51,6 +51,8 @@ export interface Draw {
   copyPenalty?: number;
   /** The noise's standard deviation. Above 1 it reaches rarer forms. */
   spread?: number;
+  /** An exemplar, from whose posterior the latent is drawn. A `spread` of 0 takes its mean. */
+  like?: string;
   control?: Control;
   /** Takes the likeliest tokens even in a sampled search. */
   greedy?: boolean;
@@ -67,7 +69,7 @@ export class TextGenerator {
   constructor(
     readonly network: Network,
     readonly tokenizer: Tokenizer,
-    readonly limits: Limits,
+    readonly limits: Limits & { prefix?: string },
   ) {}
 
   /** [text][draw][candidate], keyed by seed and text. Only a beam gives several candidates. */
@@ -104,19 +106,25 @@ export class TextGenerator {
   ): Promise<Generation[][]> {
     const { network, limits } = this;
     const sources = new Map<string, number[]>();
-    const prompts = draws.map(({ text, key, copyPenalty = 0, spread = 1, control, greedy }) => {
-      const source = sources.get(text) ?? this.encode(text);
-      sources.set(text, source);
-      const random = new Random(...key);
-      return {
-        source,
-        noise: random.normals(network.noiseWidth).map((value) => value * spread),
-        random,
-        copyPenalty,
-        control,
-        cutoff: greedy ? 1 : cutoff,
-      };
-    });
+    const forms = await this.formsOf(draws);
+    const prompts = draws.map(
+      ({ text, key, copyPenalty = 0, spread = 1, control, greedy }, index) => {
+        const form = forms[index];
+        const scaled = (value: number, at: number): number =>
+          form ? form.mean[at] + form.deviation[at] * value * spread : value * spread;
+        const source = sources.get(text) ?? this.encode(text);
+        sources.set(text, source);
+        const random = new Random(...key);
+        return {
+          source,
+          noise: random.normals(network.noiseWidth).map(scaled),
+          random,
+          copyPenalty,
+          control,
+          cutoff: greedy ? 1 : cutoff,
+        };
+      },
+    );
     const search = async (batch: (Prompt & CopyPenalty & Sampler)[]): Promise<Hypothesis[][]> => {
       signal?.throwIfAborted();
       if (decoder === "beam") return beamSearch(network, batch, limits.longestOutput, beam);
@@ -149,11 +157,26 @@ export class TextGenerator {
   }
 
   fits(text: string): boolean {
-    return this.tokenizer.encode(text).length <= this.limits.longestInput;
+    return (
+      this.tokenizer.encode((this.limits.prefix ?? "") + text).length <= this.limits.longestInput
+    );
+  }
+
+  private async formsOf(draws: Draw[]): Promise<(NoiseDistribution | undefined)[]> {
+    const known = new Map<string, NoiseDistribution>();
+    const forms = [];
+    for (const { text, like } of draws) {
+      const key = like === undefined ? "" : JSON.stringify([text, like]);
+      if (like !== undefined && !known.has(key))
+        known.set(key, await this.network.noiseLike(this.encode(text), this.encode(like)));
+      forms.push(known.get(key));
+    }
+    return forms;
   }
 
   private encode(text: string): number[] {
-    return this.tokenizer.encode(text).slice(0, this.limits.longestInput);
+    const { prefix = "", longestInput } = this.limits;
+    return this.tokenizer.encode(prefix + text).slice(0, longestInput);
   }
 
   private decoded(hypothesis: Hypothesis, source: string): Generation {

@@ -10,6 +10,8 @@ export interface EngineOptions {
   /** `onnx` runs in int8, `torch` in float32. Default: `onnx` on the CPU, `torch` on CUDA. */
   engine?: "onnx" | "torch";
   device?: "cpu" | "cuda";
+  /** What a T5 checkpoint expects before a source. Default `paraphrase: `. */
+  prefix?: string;
   /** Receives notices, a line each. */
   notify?: Notify;
 }
@@ -32,7 +34,7 @@ export async function openFolder(
   options: EngineOptions,
   schedule?: Schedule,
 ): Promise<OpenModel> {
-  const stored = await readModel(await wholeModelFolder(folder, options.notify));
+  const stored = await readModel(await wholeModelFolder(folder, options.notify, options.prefix));
   return openModel(stored, scheduled(await runnerFor(stored, options), schedule));
 }
 

@@ -78,6 +78,8 @@ const manifestSchema = z.object({
   /** Tokens that the model was taught to carry through in place of protected text. */
   sentinels: z.array(z.string()),
   input: inputMode,
+  /** Put before every source, for a checkpoint that was trained with one. */
+  prefix: z.string().optional(),
   /** The least `meaning` that passes this Judge or discriminator, or null without a trained one. */
   meaningThreshold: z.number().min(0).max(1).nullable(),
   ...judgeThresholds,
@@ -100,6 +102,16 @@ const manifestSchema = z.object({
   }),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
+
+/** Whether a model has a latent for form alone, which an exemplar can set. */
+export function hasFormLatent({
+  architecture,
+  settings,
+}: Pick<Manifest, "architecture" | "settings">): boolean {
+  return (
+    ["scsved", "scsved-t5", "dss-vae"].includes(architecture) && Number(settings.latentWidth) > 0
+  );
+}
 
 /** Refuses what a later version wrote, before its other fields can confuse the message. */
 export function checkFormat(value: unknown, newest: number, place: string): void {

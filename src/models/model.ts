@@ -4,6 +4,7 @@ import type { ParameterTree } from "../backend/parameters.js";
 import type { Random } from "../backend/random.js";
 import type { Tree } from "../backend/tree.js";
 import type { QueriesBySource } from "../nn/attention.js";
+import type { Gaussian } from "../nn/gaussian.js";
 import type { Shortlist } from "../nn/layers.js";
 import type { ControlIds } from "./controls.js";
 
@@ -40,6 +41,8 @@ export interface Model<Memory extends Tree = Tree, Cache extends Tree = Tree> {
   encode(source: Tensor): { memory: Memory; cache: Cache };
   /** logits [rows, length, vocabulary] score what follows each token. */
   step(input: StepInput<Memory, Cache>): { logits: Tensor; cache: Cache };
+  /** For a latent of form alone: the noise that gives each source its exemplar's latent. */
+  noiseLike?: (source: Tensor, exemplar: Tensor) => Gaussian;
   /** The probability [rows] that two sentences mean the same. */
   judge?: (first: Tensor, second: Tensor) => Tensor;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
-import type { Manifest } from "../models/manifest.js";
+import { hasFormLatent, type Manifest } from "../models/manifest.js";
 import { MOST_KEPT, phrasesIn } from "./keep.js";
 import type { Notice } from "./result.js";
 
@@ -10,11 +10,14 @@ export const LONGEST_TEXT = 100_000;
 
 export const STYLES = ["formal", "casual", "simple", "short"] as const;
 
-/** Refuses a style that the model has not learned. */
-export function checkStyle(
-  { style }: Pick<ParaphraseOptions, "style">,
-  { settings }: Manifest,
+/** Refuses a style that the model has not learned, or an exemplar that it cannot follow. */
+export function checkControls(
+  { style, like }: Pick<ParaphraseOptions, "style" | "like">,
+  manifest: Manifest,
 ): void {
+  const { settings } = manifest;
+  if (like !== undefined && !hasFormLatent(manifest))
+    throw new InputError("This model has no latent of form, so it cannot follow --like.");
   if (style === undefined || (settings.styles as string[] | undefined)?.includes(style)) return;
   throw new InputError(`This model has not learned the style ${style}. The model "large" has.`);
 }
@@ -41,6 +44,8 @@ export interface ParaphraseOptions {
   change?: "low" | "medium" | "high";
   /** By default results keep the source's register. It needs a model that has learned styles. */
   style?: (typeof STYLES)[number];
+  /** A sentence whose form to follow. It needs a model with a latent of form, as SCSVED has. */
+  like?: string;
   /** Default `greedy`, or `sample` for a model without a latent. */
   decoder?: "greedy" | "beam" | "sample";
   /** The width of the beam, up to 50. Default 5. */
@@ -65,6 +70,7 @@ export const paraphraseSettings = z.strictObject({
   keep: z.array(phrase).max(MOST_KEPT).default([]),
   change: z.enum(["low", "medium", "high"]).default("medium"),
   style: z.enum(STYLES).optional(),
+  like: phrase.optional(),
   raw: z.boolean().default(false),
   explain: z.boolean().default(false),
 });

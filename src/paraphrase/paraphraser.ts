@@ -5,7 +5,7 @@ import { phrasesIn } from "./keep.js";
 import {
   type CompareOptions,
   type CompareRequest,
-  checkStyle,
+  checkControls,
   compareOptions,
   type Pair,
   type ParaphraseOptions,
@@ -45,7 +45,7 @@ export abstract class BaseParaphraser {
 
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
     const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
-    checkStyle(parsed, this.manifest);
+    checkControls(parsed, this.manifest);
     return (await this.run([requestFor(text, parsed)], parsed.signal))[0];
   }
 
@@ -57,7 +57,7 @@ export abstract class BaseParaphraser {
     if (typeof texts === "string")
       throw new InputError("paraphraseAll takes a list of texts. For one, call paraphrase.");
     const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
-    checkStyle(parsed, this.manifest);
+    checkControls(parsed, this.manifest);
     const tasks = mapped(texts, (text) => requestFor(text, parsed));
     for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
       yield* await this.run(batch, parsed.signal);

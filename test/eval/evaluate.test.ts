@@ -165,3 +165,36 @@ test.each([
   const { scores } = await evaluate(references, { outputs: write(name, content), cosine: false });
   expect(scores.bleu1).toBeCloseTo(100);
 });
+
+test("several outputs make one table, tested in pairs, and each row's scores are kept", () => {
+  const lines = (name, textOf) => write(name, rows.map((row) => `${textOf(row)}\n`).join(""));
+  const [same, perfect] = [
+    lines("same.txt", (row) => row.output),
+    lines("perfect.txt", (row) => row.references[0]),
+  ];
+  const command = [
+    "evaluate",
+    file,
+    "--no-cosine",
+    ...[same, perfect, same].flatMap((one) => ["--outputs", one]),
+  ];
+  const { systems } = JSON.parse(
+    otherwords([...command, "--json", "--rows", path("rows.jsonl")]).stdout,
+  );
+  expect(systems.map(({ p }) => p?.bleu4)).toEqual([undefined, 0.000999, 1]);
+  expect(systems[0].scores.bleu4).toBeCloseTo(expected.bleu4, 2);
+  const kept = readLines(path("rows.jsonl"));
+  expect(kept).toHaveLength(3 * rows.length);
+  expect(kept[rows.length]).toMatchObject({
+    row: 1,
+    system: perfect,
+    scores: { bleu1: expect.closeTo(100, 2) },
+  });
+  const meanRouge = kept
+    .slice(0, rows.length)
+    .reduce((sum, { scores }) => sum + scores.rougeL / rows.length, 0);
+  expect(meanRouge).toBeCloseTo(expected.rougeL, 2);
+  expect(otherwords(command).stdout).toMatch(
+    /^bleu4 +[\d.]+ +99\.10 \(p = 0\.001\) +[\d.]+ \(p = 1\.000\)$/m,
+  );
+});

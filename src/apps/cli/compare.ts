@@ -35,9 +35,9 @@ async function run(
   target: string | undefined,
   flags: Flags,
 ): Promise<void> {
-  const { model, judge, device, keep, json } = flags;
+  const { model, prefix, judge, device, keep, json } = flags;
   const pairs = await pairsOf(source, target, flags.pairs);
-  const paraphraser = await Paraphraser.load(model, { judge, device, notify });
+  const paraphraser = await Paraphraser.load(model, { prefix, judge, device, notify });
   try {
     for await (const comparison of paraphraser.compareAll(pairs, { keep }))
       await print(json ? JSON.stringify(comparison) : described(comparison));

@@ -6,6 +6,7 @@ import { wholeNumber } from "./terminal.js";
 
 export interface ModelFlags {
   model?: string;
+  prefix?: string;
   judge?: string;
   device: "cpu" | "cuda";
 }
@@ -16,7 +17,8 @@ export interface ParaphraseFlags extends ModelFlags, Omit<ParaphraseOptions, "si
 
 export function withModelOptions(command: Command): Command {
   return command
-    .option("--model <dir>", "a model folder, or large (default: the bundled model)")
+    .option("--model <name>", "a model folder, large, or a T5 checkpoint (default: bundled)")
+    .option("--prefix <text>", "what a T5 checkpoint expects before a source")
     .option("--judge <dir>", "a Judge's folder (default: the bundled Judge, for English)");
 }
 
@@ -48,7 +50,8 @@ export function withParaphraseOptions(command: Command): Command {
     .option("-n, --count <n>", "paraphrases for each text", wholeNumber(1, LARGEST_COUNT), 3)
     .addOption(keepOption())
     .addOption(change.default("medium"))
-    .addOption(new Option("--style <name>", "a style to write in").choices(STYLES));
+    .addOption(new Option("--style <name>", "a style to write in").choices(STYLES))
+    .option("--like <sentence>", "a sentence whose form to follow");
   return withSearchOptions(command)
     .option("--raw", "the model's output, unchecked")
     .option("--explain", "also list the rejected candidates, with reasons");

@@ -10,7 +10,7 @@ import { deviceOption, notify, repeated, wholeNumber } from "./terminal.js";
 
 type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue" | "allow"> & ModelFlags;
 
-async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<void> {
+async function run({ model = BUNDLED_MODEL, prefix, ...flags }: ServeFlags): Promise<void> {
   const token = process.env.OTHERWORDS_TOKEN?.trim();
   // An empty token is probably a secret that failed to load, so it must not disable auth.
   if (token === "")
@@ -18,7 +18,7 @@ async function run({ model = BUNDLED_MODEL, ...flags }: ServeFlags): Promise<voi
   const { serve } = await import("../server/serve.js");
   const server = await serve({
     ...flags,
-    model: await wholeModelFolder(model, notify),
+    model: await wholeModelFolder(model, notify, prefix),
     token,
     notify,
   });
@@ -56,10 +56,11 @@ export function playgroundCommand(): Command {
     .action(
       async ({
         model = BUNDLED_MODEL,
+        prefix,
         ...flags
       }: ModelFlags & { out: string; overwrite?: boolean }) => {
         await (await import("../server/playground.js")).writePlayground({
-          model: await wholeModelFolder(model, notify),
+          model: await wholeModelFolder(model, notify, prefix),
           ...flags,
         });
         notify(`Wrote ${flags.out}.`);

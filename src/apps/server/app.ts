@@ -7,7 +7,7 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { InputError, messageOf, type Notify, parseStrictly } from "../../errors.js";
 import { BUNDLED_MODEL, readManifest } from "../../io/folder.js";
-import { checkStyle } from "../../paraphrase/options.js";
+import { checkControls } from "../../paraphrase/options.js";
 import { compareBody, LARGEST_BODY_BYTES, openApiDocument, requestBody } from "./openapi.js";
 import { Allowed, isLoopback } from "./origins.js";
 import { type Folders, playgroundFiles } from "./playground.js";
@@ -98,7 +98,7 @@ export async function createApp(
       await bodyOf(context),
       "Wrong request",
     );
-    checkStyle(settings, manifest);
+    checkControls(settings, manifest);
     const tasks = texts.map((text) => ({ text, settings }));
     return context.json({ results: await queue.submit(tasks, context.req.raw.signal) });
   });

@@ -23,8 +23,8 @@ function unpackBleu(values: number[]): BleuStatistics {
   };
 }
 
-/** Percentile bootstrap over rows. It covers test-set variance, not training-seed variance. */
-export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: number): Intervals {
+/** The scores of resampled corpora. One seed draws the same rows for every system. */
+export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: number): Scores[] {
   // The statistics are additive, so rows are packed into a table and a resample is one sum.
   const names = Object.keys(rows[0].means) as (keyof Scores)[];
   const width = 2 * BLEU_WIDTH + names.length;
@@ -40,7 +40,7 @@ export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: numbe
     );
   }
   const random = new Random(seed, "bootstrap");
-  const samples = Array.from({ length: RESAMPLES }, () => {
+  return Array.from({ length: RESAMPLES }, () => {
     const sums = new Float64Array(width);
     for (let draw = 0; draw < rows.length; draw++) {
       const start = random.below(rows.length) * width;
@@ -61,6 +61,10 @@ export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: numbe
       protocol,
     );
   });
+}
+
+/** Percentile intervals. They cover test-set variance, not training-seed variance. */
+export function intervalsOf(samples: Scores[]): Intervals {
   const interval = (name: string): [number, number] => {
     const sorted = Float64Array.from(
       samples,
@@ -71,4 +75,26 @@ export function bootstrap(rows: RowStatistics[], protocol: Protocol, seed: numbe
   return Object.fromEntries(
     Object.keys(samples[0]).map((name) => [name, interval(name)]),
   ) as Intervals;
+}
+
+export interface Resampled {
+  scores: Scores;
+  samples: Scores[];
+}
+
+/**
+ * The paired bootstrap's two-sided p-value for each score that both systems have: how often a
+ * resample's difference lies as far from the observed one as that lies from 0.
+ */
+export function pValues(system: Resampled, baseline: Resampled): Partial<Scores> {
+  const pValue = (name: keyof Scores): number => {
+    const gap = (own: Scores, other: Scores): number => Number(own[name]) - Number(other[name]);
+    const observed = gap(system.scores, baseline.scores);
+    const extreme = system.samples.filter(
+      (sample, at) => Math.abs(gap(sample, baseline.samples[at]) - observed) >= Math.abs(observed),
+    );
+    return (extreme.length + 1) / (RESAMPLES + 1);
+  };
+  const names = Object.keys(system.scores).filter((name) => name in baseline.scores);
+  return Object.fromEntries(names.map((name) => [name, pValue(name as keyof Scores)]));
 }

@@ -2,7 +2,7 @@ import { InputError } from "../../errors.js";
 import { VERSION } from "../../io/version.js";
 import { lowerCaseTokens } from "../../text/words.js";
 import { IBLEU_ALPHA } from "./bleu.js";
-import { bootstrap, type Intervals } from "./bootstrap.js";
+import { bootstrap, type Intervals, intervalsOf } from "./bootstrap.js";
 import { Meteor } from "./meteor.js";
 import { PROTOCOL_NAMES, PROTOCOLS, type ProtocolName } from "./protocols.js";
 import { rowStatistics, type ScoredRow, type Scores, totalScores } from "./scores.js";
@@ -24,12 +24,20 @@ export interface ScoreReport {
   intervals?: Intervals;
 }
 
+export interface ScoredCorpus {
+  report: ScoreReport;
+  /** The bootstrap's, or none without `intervals`. */
+  samples: Scores[];
+  /** Each row's scores, as a corpus of its own. */
+  ofRows(): Scores[];
+}
+
 /** Scores a corpus. `extra` holds additional per-row scores, which are averaged too. */
 export function scoreCorpus(
   rows: ScoredRow[],
   options: ScoreOptions,
   extra: Partial<Scores>[] = [],
-): ScoreReport {
+): ScoredCorpus {
   const { protocol: name = "chen2020", intervals = false, seed = 0 } = options;
   if (!PROTOCOL_NAMES.includes(name))
     throw new InputError(`The protocol must be one of: ${PROTOCOL_NAMES.join(", ")}.`);
@@ -47,11 +55,13 @@ export function scoreCorpus(
   });
   const counts = new Set(rows.map(({ references }) => references.length));
   const references = counts.size === 1 ? [...counts][0] : "var";
-  return {
+  const samples = intervals ? bootstrap(statistics, protocol, seed) : [];
+  const report = {
     signature:
       `otherwords:${VERSION}|${protocol.signature}|` + `refs:${references}|alpha:${IBLEU_ALPHA}`,
     rows: rows.length,
     scores: totalScores(statistics, protocol),
-    ...(intervals && { intervals: bootstrap(statistics, protocol, seed) }),
+    ...(intervals && { intervals: intervalsOf(samples) }),
   };
+  return { report, samples, ofRows: () => statistics.map((row) => totalScores([row], protocol)) };
 }

@@ -7,5 +7,5 @@ export type { ScoreOptions, ScoreReport };
 
 /** All word-based scores of a corpus: BLEU, ROUGE, METEOR, BLEU-ori, iBLEU and diversity. */
 export function score(rows: ScoredRow[], options: ScoreOptions = {}): ScoreReport {
-  return scoreCorpus(rows, options);
+  return scoreCorpus(rows, options).report;
 }

@@ -29,7 +29,7 @@ export async function baseWeights(
 }
 
 /** Every parameter that a model's settings declare. */
-function parametersOf(stored: StoredModel): ParameterSpec[] {
+export function parametersOf(stored: StoredModel): ParameterSpec[] {
   const specs: ParameterSpec[] = [];
   const recorder = new Recorder();
   const tree = new ParameterTree(recorder, (spec) => {

@@ -31,6 +31,8 @@ const configuration = z.object({
   layer_norm_epsilon: z.literal(RMS_NORM_EPSILON).optional(),
 });
 
+export const SPECIAL_PIECE = /^<(pad|\/s|unk|extra_id_\d+)>$/;
+
 /** T5's ids for our markers. Its decoder starts from padding. */
 const MARKER_ROWS = [0, 1, 2, 0];
 

@@ -136,6 +136,15 @@ class DssVae extends ConditionedLstmDecoder<Posteriors> {
     return this.conditionOn(semantic.mean, sample(syntactic, noise));
   }
 
+  /** Noise is scaled by the source's own posterior, so the exemplar's is given relative to that. */
+  readonly noiseLike = (source: Tensor, exemplar: Tensor): Gaussian => {
+    const [own, wanted] = [source, exemplar].map((sentence) => this.read(sentence).syntactic);
+    return {
+      mean: wanted.mean.sub(own.mean).div(own.logVariance.mul(0.5).exp()),
+      logVariance: wanted.logVariance.sub(own.logVariance),
+    };
+  };
+
   conditionOn(meaning: Tensor, form: Tensor): Conditioning {
     return { start: this.toStart.forward(this.tree.ops.concat([meaning, form], 1)) };
   }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Ops, Tensor } from "../../backend/ops.js";
 import type { ParameterTree } from "../../backend/parameters.js";
-import { GaussianHead } from "../../nn/gaussian.js";
+import { type Gaussian, GaussianHead } from "../../nn/gaussian.js";
 import { RmsNorm } from "../../nn/layers.js";
 import { paddingMask } from "../../nn/masks.js";
 import { BiLstm, type BiLstmSettings, biLstm, maskedMean } from "../../nn/recurrent.js";
@@ -58,6 +58,10 @@ export class SyntacticEncoder {
   ) {
     this.encoder = new PooledEncoder(tree.child("encoder"), words, settings);
     this.posterior = new GaussianHead(tree.child("posterior"), this.encoder.width, latentWidth);
+  }
+
+  posteriorOf(table: Tensor, tokens: Tensor): Gaussian {
+    return this.posterior.forward(this.encoder.ofTokens(table, tokens));
   }
 }
 

@@ -33,6 +33,7 @@ export class Scsved implements Model<Memory, DecoderState> {
   readonly form: LatentHeads | undefined;
   readonly discriminator: Discriminator | undefined;
   readonly judge: Model["judge"];
+  readonly noiseLike: Model["noiseLike"];
 
   constructor(tree: ParameterTree, settings: ScsvedSettings, { vocabulary }: Sizes) {
     const { wordWidth, latentWidth } = settings;
@@ -45,6 +46,7 @@ export class Scsved implements Model<Memory, DecoderState> {
       settings,
     );
     this.form = form;
+    this.noiseLike = form && ((_, exemplar) => form.syntax.posteriorOf(words.table, exemplar));
     this.discriminator = discriminator;
     this.judge =
       discriminator &&

@@ -39,6 +39,7 @@ export class ScsvedT5 implements Model<Memory, Cache> {
   readonly fromLatent: Linear | undefined;
   readonly judgeHead: JudgeHead | undefined;
   readonly judge: Model["judge"];
+  readonly noiseLike: Model["noiseLike"];
   private readonly latentScale: number;
 
   constructor(tree: ParameterTree, settings: ScsvedT5Settings, sizes: Sizes) {
@@ -47,6 +48,9 @@ export class ScsvedT5 implements Model<Memory, Cache> {
     this.latentScale = settings.latentScale;
     this.t5 = new T5(tree.child("t5"), shape, settings.frozenLayers, sizes);
     this.heads = buildHeads(tree, { width: shape.width, normalised: true }, settings);
+    const { form } = this.heads;
+    this.noiseLike =
+      form && ((_, exemplar) => form.syntax.posteriorOf(this.t5.words.table, exemplar));
     if (latentWidth > 0)
       this.fromLatent = new Linear(tree.child("fromLatent"), latentWidth, shape.width, {
         bias: false,

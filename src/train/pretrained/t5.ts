@@ -1,14 +1,12 @@
 import type { ParameterSpec } from "../../backend/parameters.js";
 import { freshWeights } from "../../backend/torch/runner.js";
 import type { FloatWeight } from "../../backend/weights.js";
-import { sentinelPieces, t5ShapeOf, t5Weights } from "../../io/pretrained/t5.js";
+import { SPECIAL_PIECE, sentinelPieces, t5ShapeOf, t5Weights } from "../../io/pretrained/t5.js";
 import type { ControlledT5Settings } from "../../models/t5/controlled.js";
 import { adaptedBy, rootMeanSquare } from "../../nn/adapter.js";
 import { findSpans, replaceSpans } from "../../text/spans.js";
 import { pruneVocabulary } from "../../tokenizer/pruning.js";
 import type { Importer } from "./importer.js";
-
-const SPECIAL = /^<(pad|\/s|unk|extra_id_\d+)>$/;
 
 export const t5Importer: Importer = {
   family: "T5",
@@ -28,7 +26,9 @@ export const t5Importer: Importer = {
     const visible = [...new Set(sentences)].map((text) =>
       masksSpans ? replaceSpans(text, findSpans(text, { english }), () => "") : text,
     );
-    const ordinary = pieces.filter((piece) => !SPECIAL.test(piece[0]) && !given.includes(piece));
+    const ordinary = pieces.filter(
+      (piece) => !SPECIAL_PIECE.test(piece[0]) && !given.includes(piece),
+    );
     const tokenizer = pruneVocabulary(ordinary, visible, { ...recipe.vocabulary, english });
     const pretrained = await t5Weights(checkpoint, tokenizer, recipe.model as ControlledT5Settings);
 
