@@ -8,7 +8,7 @@ import { writeSafely } from "../src/io/write.js";
 import { decodingSettings, type Manifest, rankingSettings } from "../src/models/manifest.js";
 import { localBackend } from "../src/paraphrase/backend.js";
 import { paraphraseSettings } from "../src/paraphrase/options.js";
-import { keep, peakMegabytesIn, scratch, typescript } from "./measure.js";
+import { keep, peakMegabytesIn, scratch, typescript, workplaceSentences } from "./measure.js";
 
 async function measure(file: string): Promise<object> {
   const settings = { decoding: decodingSettings.parse({}), ranking: rankingSettings.parse({}) };
@@ -34,9 +34,9 @@ async function measure(file: string): Promise<object> {
 const filled = (unit: string, bytes: number): string => unit.repeat(Math.ceil(bytes / unit.length));
 const own = (file: string): string => readFileSync(packagePath(file), "utf8");
 
-function inputs(): [name: string, content: string][] {
+async function inputs(): Promise<[name: string, content: string][]> {
   const page = `${own("docs/paraphrasing.md")}\n`;
-  const sentences = own("data/sources/work-01.txt");
+  const sentences = `${(await workplaceSentences()).join("\n")}\n`;
   const sizes = [1, 10].flatMap((megabytes): [string, string][] => [
     [`${megabytes}MB.md`, filled(page, megabytes * 1e6)],
     [`${megabytes}MB.txt`, filled(sentences, megabytes * 1e6)],
@@ -56,7 +56,7 @@ const [file] = process.argv.slice(2);
 if (file) console.log(JSON.stringify(await measure(file)));
 else {
   const figures: Record<string, object> = {};
-  for (const [name, content] of inputs()) {
+  for (const [name, content] of await inputs()) {
     const path = scratch(name);
     await writeSafely(path, content);
     figures[name] = typescript("bench/documents.ts", path);

@@ -4,11 +4,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { serve } from "../src/apps/server/serve.js";
-import { linesOf, readText } from "../src/io/files.js";
 import { BUNDLED_MODEL } from "../src/io/folder.js";
-import { packagePath } from "../src/io/paths.js";
 import { LONGEST_TEXT } from "../src/paraphrase/options.js";
-import { keep, median } from "./measure.js";
+import { keep, median, workplaceSentences } from "./measure.js";
 
 const SENTENCE = "Can you tell me how long the trip to the coast takes?";
 const TRIALS = 9;
@@ -45,7 +43,7 @@ function workerTicks(): number {
 }
 
 const idle = await latencies(0);
-const sentences = linesOf(await readText(packagePath("data/sources/work-01.txt"))).join(" ");
+const sentences = (await workplaceSentences()).join(" ");
 const leave = new AbortController();
 const long = post(sentences.repeat(2).slice(0, LONGEST_TEXT), leave.signal).catch(() => {});
 const loaded = await latencies(1500);

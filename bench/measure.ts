@@ -105,3 +105,8 @@ export async function keep(name: string, figures: object): Promise<void> {
   await writeSafely(packagePath("results", `${name}.json`), `${text}\n`);
   console.log(text);
 }
+
+export async function workplaceSentences(): Promise<string[]> {
+  const groups = await rowsIn<{ source: string }>(packagePath("data/written/work-04.jsonl"));
+  return groups.map(({ source }) => source);
+}
