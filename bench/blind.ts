@@ -9,6 +9,8 @@ import type { ParaphraseResult } from "../src/index.js";
 import { jsonLines, linesOf, readText } from "../src/io/files.js";
 import { packagePath } from "../src/io/paths.js";
 import { writeSafely } from "../src/io/write.js";
+import { mean } from "../src/numbers.js";
+import { changeBetween } from "../src/text/change.js";
 import { agreementOf, intervalsOf, LABELS, type Label, sharesOf } from "./blind/figures.js";
 import { drawSources } from "./blind/sources.js";
 import { keep, rowsIn } from "./measure.js";
@@ -91,8 +93,8 @@ async function label(set: string, labeller: Labeller, file: string): Promise<voi
   await writeSafely(pathOf(set), jsonLines(rows));
 }
 
-async function report(set: string, system: string, name: string): Promise<void> {
-  const rows = await rowsIn<Row>(pathOf(set));
+async function report(data: string, set: string, system: string, name: string): Promise<void> {
+  const { rows, sources } = await open(data, set);
   if (unlabelled(rows, "first").length > 0) throw new Error("Some pairs have no label yet.");
   const figuresOf = (one: string): object => {
     const labelsIn = (some: Row[]): Label[][] =>
@@ -104,6 +106,11 @@ async function report(set: string, system: string, name: string): Promise<void> 
     const labels = labelsIn(rows);
     return {
       results: labels.flat().length,
+      change: mean(
+        rows.flatMap(({ results }, row) =>
+          results[one].map((text) => changeBetween(sources[row], text)),
+        ),
+      ),
       scores: sharesOf(labels),
       intervals: intervalsOf(labels),
       kinds: Object.fromEntries(kinds),
@@ -142,7 +149,7 @@ program
   .description('read lines such as "17 clumsy"')
   .action(label);
 program
-  .command("report <set> <system> <name>")
+  .command("report <data> <set> <system> <name>")
   .description("write results/everyday/NAME.json")
   .action(report);
 await program.parseAsync();

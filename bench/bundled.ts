@@ -1,4 +1,4 @@
-// The bundled model as a user meets it: whether batches matter, latency, cold start and memory.
+// The bundled model or the large one as a user meets it: whether batches matter, latency, cold start and memory.
 // Each file is JSON Lines with a `text` or a `source`, none of which the model was trained on.
 import { basename, dirname } from "node:path";
 import { Random } from "../src/backend/random.js";
@@ -12,10 +12,13 @@ const SHORT_WORDS = 12;
 /** Of exactly that many words, from each file. */
 const TIMED_PER_FILE = 15;
 
-const paraphraser = await Paraphraser.load();
+const [name, ...files] = requireArguments("bundled|large", "FILE", "FILE", "FILE");
+const model = name === "bundled" ? undefined : name;
+const flags = model ? ["--model", model] : [];
+const paraphraser = await Paraphraser.load(model);
 const sets = [];
 const warm: number[] = [];
-for (const file of requireArguments("FILE", "FILE", "FILE")) {
+for (const file of files) {
   const all: string[] = linesOf(await readText(file)).map(
     (line) => JSON.parse(line).text ?? JSON.parse(line).source,
   );
@@ -23,7 +26,7 @@ for (const file of requireArguments("FILE", "FILE", "FILE")) {
     all.filter((text) => plainWords(text).length <= SHORT_WORDS),
   );
   const texts = short.slice(0, SENTENCES_PER_FILE);
-  const { stdout, peakMegabytes } = otherwords(["--json"], texts.join("\n"));
+  const { stdout, peakMegabytes } = otherwords([...flags, "--json"], texts.join("\n"));
   const results: ParaphraseResult[] = linesOf(stdout).map((line) => JSON.parse(line));
   let sameAlone = 0;
   for (const result of results)
@@ -41,8 +44,8 @@ for (const file of requireArguments("FILE", "FILE", "FILE")) {
 }
 await paraphraser.dispose();
 
-const cold = Array.from({ length: 5 }, () => otherwords(["How can I learn to swim?"]));
-await keep("bench/bundled", {
+const cold = Array.from({ length: 5 }, () => otherwords([...flags, "How can I learn to swim?"]));
+await keep(`bench/${name}`, {
   sets,
   warmMilliseconds: median(warm),
   coldSeconds: median(cold.map(({ seconds }) => seconds)),

@@ -1,7 +1,16 @@
 # The adapter of `--model large`. docs/large-model.md gives the commands that use it.
 extends: t5-adapter
 language: en
-training: { steps: 1800 } # one stage of about two hours on two cores
+training: { steps: 1800 } # one stage of about 95 minutes on two cores
+decoding:
+  rounds: 1
+  decoder: beam
+  controls:
+    low: [{ style: light, change: 0.2 }]
+    medium: [{ style: light, change: 0.45 }, { change: 0.1 }, { change: 0.55 }]
+    high: [{ change: 0.55 }, { change: 0.8 }]
+  leastLogProb: { low: -0.27, medium: -0.33, high: -0.5 }
+ranking: { logProb: 1, votes: 0.1 }
 data:
   - { name: "Model-written groups, in data/ of the repository", licence: MIT }
   - { name: "Sentences of Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }

@@ -91,9 +91,11 @@ export class ModelProposer implements Proposer {
     round: number,
     signal?: AbortSignal,
   ): Promise<Proposal[][]> {
-    const parts = requests.map(({ source, controls }) =>
-      this.partsOf(source).map((part) => ({ ...part, controls, found: [] as Proposal[] })),
-    );
+    const parts = requests.map(({ source, controls: asked }) => {
+      const usual = asked.raw ? undefined : this.manifest.decoding.decoder;
+      const controls = { ...asked, decoder: asked.decoder ?? usual };
+      return this.partsOf(source).map((part) => ({ ...part, controls, found: [] as Proposal[] }));
+    });
     const draws = parts.flat().flatMap((part) => {
       const search = this.searchFor(part.controls, round);
       return this.drawsFor(part.prompt.text, part.controls, round).map((draw) => ({

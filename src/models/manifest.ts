@@ -28,6 +28,10 @@ export const decodingSettings = z.object({
   judgedPerResult: z.int().min(1).max(100).default(4),
   /** The draws of a round, for each paraphrase asked for. */
   drawsPerResult: z.int().min(1).max(100).default(6),
+  /** For checked results, where the caller names none. */
+  decoder: z.enum(["greedy", "beam", "sample"]).optional(),
+  /** A candidate whose mean log-probability is lower is refused, whatever the Judge would say. */
+  leastLogProb: z.object({ low: z.number(), medium: z.number(), high: z.number() }).optional(),
   /** The standard deviation of the latents. */
   spread: z.number().positive().default(1),
   /** The nats that a word loses by continuing as the source does. Draws take them in turn. */

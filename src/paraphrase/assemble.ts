@@ -18,7 +18,7 @@ const UNCHANGED = { reason: "unchanged", message: "No rewording of it was good e
 
 /** What a shortfall says of the candidates that were rejected for each reason. */
 const CAUSES = Object.entries({
-  "might change the meaning": ["meaning"],
+  "might change the meaning": ["meaning", "unlikely"],
   "did not read well": ["fluency", "grammar", "garbled", "unfinished", "no-words"],
   "changed text that must stay": ["protected", "invented"],
   "were no shorter": ["style"],

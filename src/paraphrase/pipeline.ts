@@ -16,6 +16,7 @@ const REORDERED = {
   reason: "protected",
   message: "it moves an argument that is filled in by position",
 };
+const UNLIKELY = { reason: "unlikely", message: "the generator is not sure enough of it" };
 const NOT_SHORTER = { reason: "style", message: "it is no shorter than the input" };
 
 interface Job extends Outcome {
@@ -52,6 +53,15 @@ function addProposal(job: Job, proposal: Proposal, judge?: Judge): void {
     bonus: passage.bonus?.(proposal.text),
     fault,
   });
+}
+
+/** A later round may find the same text likelier, so the refusal is made anew in each. */
+function refuseUnlikely({ candidates, settings }: Job, { decoding }: Models["manifest"]): void {
+  const least = decoding.leastLogProb?.[settings.change] ?? -Infinity;
+  for (const candidate of candidates) {
+    if (candidate.fault === undefined || candidate.fault === UNLIKELY)
+      candidate.fault = candidate.logProb < least && !settings.raw ? UNLIKELY : undefined;
+  }
 }
 
 /** Gives a verdict to each job's `wanted` candidates. */
@@ -133,6 +143,7 @@ async function complete(jobs: Job[], models: Models, signal?: AbortSignal): Prom
     const asked = short.map(({ passage, settings }) => ({ source: passage, controls: settings }));
     for (const [index, proposals] of (await proposer.propose(asked, round, signal)).entries())
       for (const proposal of proposals) addProposal(short[index], proposal, judge);
+    for (const job of short) refuseUnlikely(job, manifest);
     if (judge) await judgeAll(judge, short, (job) => shortlist(job, manifest), signal);
     short.forEach(choose);
   }

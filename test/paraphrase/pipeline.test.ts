@@ -85,3 +85,13 @@ test("a candidate that the Judge has not seen is not offered", async () => {
     (await resultOf(candidates, { count: 1 }, { rounds: 1, judgedPerResult: 1 })).texts,
   ).toEqual([]);
 });
+
+test("what the generator finds unlikely is refused, by a floor for each amount of change", async () => {
+  const candidates = [["Shut the door now."], ["The door must be shut now.", { logProb: -0.45 }]];
+  const decoding = { leastLogProb: { low: -0.2, medium: -0.4, high: -0.5 } };
+  const [low, medium, high] = await Promise.all(
+    ["low", "medium", "high"].map((change) => resultOf(candidates, { change }, decoding)),
+  );
+  expect([low, medium, high].map(({ texts }) => texts.length)).toEqual([0, 1, 2]);
+  expect(medium.rejected).toMatchObject([{ text: candidates[1][0], reason: "unlikely" }]);
+});
