@@ -106,7 +106,13 @@ const files = {
     ...sample(inSplit("train", drawn), 7000),
     ...sample(paws, 2200),
   ],
+  fourth: [
+    ...inSplit("train", candidates("large"), written(2)),
+    ...sample(inSplit("train", drawn, candidates("mined")), 10_000),
+    ...sample(paws, 3000),
+  ],
   valid: inSplit("valid", drawn, candidates("mined"), written(2)),
+  "fourth-valid": inSplit("valid", candidates("large")),
 };
 for (const [name, pairs] of Object.entries(files)) {
   await writeSafely(join(out, `${name}.jsonl`), jsonLines(pairs));

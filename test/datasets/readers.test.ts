@@ -130,7 +130,7 @@ test.each([
   ["unnamed.csv", "left,right\na,b\n", "Its first line is: left,right"],
   ["twice.csv", "source,target,target\na,b,c\n", 'two columns are named "target"'],
   ["lines.json", JSON_LINES, "name a file of JSON Lines .jsonl"],
-  ["sheet.xlsx", "PK", "Cannot tell the format"],
+  ["sheet.ods", "PK", "Cannot tell the format"],
 ])("%s is refused with its cause", async (name, content, message) => {
   const error = await read(write(name, content)).catch((caught) => caught);
   expect(error).toBeInstanceOf(InputError);
