@@ -1,7 +1,7 @@
 # The adapter of `--model large`. docs/large-model.md gives the commands that use it.
 extends: t5-adapter
 language: en
-training: { steps: 1800 } # one stage of about 95 minutes on two cores
+training: { steps: 1800 } # one stage of under two hours on two cores
 decoding:
   rounds: 1
   decoder: beam

@@ -29,7 +29,7 @@ export function noticesFor(inputs) {
   );
   return [
     `otherwords\n\n${read("LICENSE")}`,
-    ...["model", "judge", "large"].filter(existsSync).map(modelNotice),
+    ...["model", "judge", "large"].map(modelNotice),
     ...[...new Set(folders)].sort().map(libraryNotice),
     read("licences/Apache-2.0.txt"),
   ].join(RULE);

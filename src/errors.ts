@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 
 /** A wrong call or bad input: something that the caller can mend. The command exits with 2. */
 export class InputError extends Error {
@@ -10,6 +10,11 @@ export type Notify = (message: string) => void;
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The schema of an option that is a function. */
+export function callback<Callback>(): z.ZodCustom<Callback> {
+  return z.custom<Callback>((value) => typeof value === "function", "expected a function");
 }
 
 /** Validates a value, and reports every issue in one line that starts with `subject`. */

@@ -5,7 +5,7 @@ import { augment as augmentFiles, type FileJob } from "../augment/augment.js";
 import { type AugmentedRows, augmentInMemory } from "../augment/in-memory.js";
 import type { JobOptions, Summary } from "../augment/job.js";
 import type { Shard } from "../augment/shard.js";
-import { InputError, parseStrictly } from "../errors.js";
+import { callback, InputError, type Notify, parseStrictly } from "../errors.js";
 import { type ParaphraseOptions, paraphraseOptions } from "../paraphrase/options.js";
 import { type LoadOptions, openBackend } from "./node.js";
 
@@ -41,15 +41,13 @@ export interface AugmentOptions extends RowOptions, Pick<FileJob, "onResult" | "
 
 const LARGEST_LABEL = 1000;
 const name = z.string().optional();
-const callback = <Callback>(): z.ZodOptional<z.ZodCustom<Callback>> =>
-  z.custom<Callback>((value) => typeof value === "function").optional();
 
 const rowFields = {
   model: name,
   prefix: name,
   judge: name,
   device: z.enum(["cpu", "cuda"]).optional(),
-  notify: callback<NonNullable<LoadOptions["notify"]>>(),
+  notify: callback<Notify>().optional(),
   column: name,
   label: z
     .array(z.string())
@@ -70,8 +68,8 @@ const fileOptions = rowOptions.extend({
   resume: z.boolean().optional(),
   overwrite: z.boolean().optional(),
   encoding: name,
-  onResult: callback<NonNullable<FileJob["onResult"]>>(),
-  onProgress: callback<NonNullable<FileJob["onProgress"]>>(),
+  onResult: callback<FileJob["onResult"]>().optional(),
+  onProgress: callback<FileJob["onProgress"]>().optional(),
 });
 
 function jobOf(options: z.infer<typeof rowOptions>): JobOptions {

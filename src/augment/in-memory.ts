@@ -26,9 +26,8 @@ const asJson = (value: unknown): string =>
 
 /** `row` with the changes that `parsed` has. What JSON cannot hold, such as a date, stays as it is. */
 function changed(row: unknown, parsed: unknown): unknown {
-  if (typeof parsed !== "object" || parsed === null || row === undefined)
-    return row === undefined || asJson(row) === asJson(parsed) ? (row ?? parsed) : parsed;
   if (asJson(row) === asJson(parsed)) return row;
+  if (row === undefined || typeof parsed !== "object" || parsed === null) return parsed;
   const old = row as Record<string, unknown>;
   if (Array.isArray(parsed)) return parsed.map((item, at) => changed(old[at], item));
   const entries = Object.entries(parsed).map(([key, value]) => [key, changed(old[key], value)]);

@@ -127,12 +127,13 @@ export class RowParaphraser {
     const results: ParaphraseResult[] = [];
     for (let start = 0; start < rows.length; start += TEXTS_PER_BATCH) {
       const batch = rows.slice(start, start + TEXTS_PER_BATCH);
-      const asked = batch.filter((row) => !this.faultOf(row));
+      const faults = batch.map((row) => this.faultOf(row));
+      const asked = batch.filter((_, place) => !faults[place]);
       const requests = asked.map((row) => this.requestOf(row, count));
       const answers = await this.backend.run(requests, this.options.settings.signal);
-      for (const row of batch) {
+      for (const [place, row] of batch.entries()) {
         const at = asked.indexOf(row);
-        const shortfall = this.faultOf(row) ?? null;
+        const shortfall = faults[place] ?? null;
         const none = { source: row.example.text, paraphrases: [], shortfall, warnings: [] };
         results.push(at < 0 ? none : await this.checked(row, requests[at], answers[at]));
       }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import type { Group } from "../datasets/corpus.js";
 import { filesOf, readCorpus } from "../datasets/read.js";
-import { InputError, type Notify, parseStrictly } from "../errors.js";
+import { callback, InputError, type Notify, parseStrictly } from "../errors.js";
 import { searchSettings } from "../generation/text-generator.js";
 import { jsonLines } from "../io/files.js";
 import { OfflineError } from "../io/hub.js";
@@ -61,9 +61,6 @@ export interface SystemsReport extends Pick<ScoreReport, "signature" | "rows"> {
   /** Each but the first has the p-values of its differences from the first. */
   systems: (Pick<ScoreReport, "scores" | "intervals"> & { name: string; p?: Partial<Scores> })[];
 }
-
-const callback = <Callback>() =>
-  z.custom<Callback>((value) => typeof value === "function", "expected a function");
 
 const evaluateOptions = z.strictObject({
   ...searchSettings,

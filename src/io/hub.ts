@@ -9,10 +9,9 @@ import {
 } from "@huggingface/hub";
 import { EnvHttpProxyAgent, fetch as fetchWith, RetryAgent } from "undici";
 import { InputError, messageOf, type Notify } from "../errors.js";
-import { cachePath } from "./paths.js";
+import { cachePath, HUB_NAME } from "./paths.js";
 import { writeSafely } from "./write.js";
 
-const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const LARGE_FILE_BYTES = 50e6;
 
 /** The commits of the models that our recipes, defaults and docs name. */
@@ -111,7 +110,7 @@ async function* withProgress(blob: Blob, file: string, notify: Notify): AsyncGen
 /** The path of the first of `files` that exists in `name`, a folder or Hugging Face model. */
 export async function modelFile(name: string, files: string[], notify: Notify): Promise<string> {
   const local = existsSync(name);
-  if (!local && !MODEL_NAME.test(name)) {
+  if (!local && !HUB_NAME.test(name)) {
     throw new InputError(
       `"${name}" is neither a folder nor the name of a Hugging Face model, such as owner/model.`,
     );

@@ -45,7 +45,7 @@ async function* linesOfWorkbook(
   { escapeFormulas = false }: Decoding = {},
 ): AsyncGenerator<Line> {
   const records = await recordsOfWorkbook(path, escapeFormulas).catch((error) => {
-    throw error instanceof InputError ? error : unreadable(path, error);
+    throw unreadable(path, error);
   });
   for (const [index, text] of records.entries())
     yield { number: index + 1, mark: index === 0 ? BYTE_ORDER_MARK : "", text, ending: "\r\n" };

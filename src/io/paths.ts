@@ -14,3 +14,6 @@ export function cachePath(...parts: string[]): string {
     ...parts,
   );
 }
+
+/** The name of a Hugging Face model, as opposed to a path. */
+export const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError, type Notify } from "../errors.js";
 import { readBytes } from "./files.js";
 import { folderNamed, MODEL_FILES, readManifest, readModel, writeModel } from "./folder.js";
-import { cachePath } from "./paths.js";
+import { cachePath, HUB_NAME } from "./paths.js";
 import { baseOf, MANIFEST_FILE, type StoredModel } from "./stored-model.js";
 import { VERSION } from "./version.js";
 
@@ -30,7 +30,7 @@ async function writeOnce(folder: string, model: StoredModel): Promise<void> {
 
 /** A name such as `runs/typo`, whose first part is a folder here, is never sent to the hub. */
 function isCheckpoint(name: string): boolean {
-  if (!existsSync(name)) return /^\w[\w.-]*\/\w[\w.-]*$/.test(name) && !existsSync(dirname(name));
+  if (!existsSync(name)) return HUB_NAME.test(name) && !existsSync(dirname(name));
   return !existsSync(join(name, MANIFEST_FILE)) && existsSync(join(name, "config.json"));
 }
 

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { stringify } from "csv-stringify/sync";
-import { InputError, messageOf } from "../errors.js";
+import { messageOf } from "../errors.js";
 
 /** A workbook is unpacked and parsed whole. */
 const LARGEST_MEGABYTES = 20;
@@ -9,17 +9,16 @@ const FORMULA = /^=|^[-+@]\s*\S*[(!|]/;
 
 /** The rows of an Excel workbook's one sheet, each as a record of CSV. Formulas give their values. */
 export async function recordsOfWorkbook(path: string, escapeFormulas: boolean): Promise<string[]> {
-  const fault = (cause: string): InputError => new InputError(`Cannot read ${path}: ${cause}.`);
   if ((await stat(path)).size > LARGEST_MEGABYTES * 1e6)
-    throw fault(`a workbook's limit is ${LARGEST_MEGABYTES} MB; save it as CSV`);
+    throw new Error(`a workbook's limit is ${LARGEST_MEGABYTES} MB; save it as CSV`);
   const { default: readWorkbook } = await import("read-excel-file/node");
   const sheets = await readWorkbook(path, { trim: false }).catch((error) => {
-    throw fault(`it is not an Excel workbook, or has a password (${messageOf(error)})`);
+    throw new Error(`it is not an Excel workbook, or has a password (${messageOf(error)})`);
   });
   const filled = sheets.filter(({ data }) => data.length > 0);
   if (filled.length > 1) {
     const names = filled.map(({ sheet }) => `"${sheet}"`).join(", ");
-    throw fault(`it has several sheets (${names}); save the one to read as a file of its own`);
+    throw new Error(`it has several sheets (${names}); save the one to read as a file of its own`);
   }
   const cast = {
     boolean: (value: boolean): string => String(value).toUpperCase(),

@@ -98,7 +98,7 @@ export class TorchOps implements TrainingOps {
   }
 
   /** The same values, as consecutive views of one buffer. */
-  flattened(tensors: Tensor[]): Tensor[] {
+  private flattened(tensors: Tensor[]): Tensor[] {
     const buffer = this.concat(
       tensors.map((tensor) => tensor.reshape([-1])),
       0,

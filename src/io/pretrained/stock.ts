@@ -65,8 +65,11 @@ export async function stockModel(
   };
   const pretrained = await t5Weights(checkpoint, definition, settings);
   for (const spec of parametersOf(stored)) {
-    const zeros = { data: new Float32Array(sizeOf(spec.shape)), shape: spec.shape };
-    weights.set(spec.name, quantise(pretrained(spec) ?? zeros));
+    const { name, shape } = spec;
+    weights.set(
+      name,
+      quantise(pretrained(spec) ?? { data: new Float32Array(sizeOf(shape)), shape }),
+    );
   }
   return stored;
 }
