@@ -5,10 +5,19 @@ import { Random } from "../src/backend/random.js";
 import { jsonLines } from "../src/io/files.js";
 import { writeSafely } from "../src/io/write.js";
 import { wordingOf } from "../src/text/words.js";
-import { ownRows, splitOf, type WrittenGroup } from "./own-data.js";
+import { type LabelledCandidates, ownRows, splitOf, type WrittenGroup } from "./own-data.js";
 
 const [data, out] = requireArguments("DATA", "OUT");
-const groups = new Random("order").shuffled(await ownRows<WrittenGroup>(data, "written"));
+const distilled = (await ownRows<LabelledCandidates>(data, "labelled"))
+  .filter(({ file }) => file.startsWith("large"))
+  .map(({ source, good }) => ({
+    source,
+    paraphrases: good.map((text) => ({ text, style: "neutral" })),
+  }));
+const groups = new Random("order").shuffled([
+  ...(await ownRows<WrittenGroup>(data, "written")),
+  ...distilled,
+]);
 
 for (const split of ["train", "valid"]) {
   const pairs = groups
