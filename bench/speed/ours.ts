@@ -2,12 +2,12 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadRuntime } from "../../src/backend/onnx/node-runtime.js";
 import type { OnnxRuntime } from "../../src/backend/onnx/runner.js";
 import type { Generation } from "../../src/generation/text-generator.js";
 import { readText } from "../../src/io/files.js";
 import { readModel } from "../../src/io/folder.js";
 import { onnxRunner, openModel } from "../../src/io/open.js";
+import { loadRuntime } from "../../src/io/runtime.js";
 import { peakMegabytesIn } from "../measure.js";
 import type { Done, Job } from "./job.js";
 

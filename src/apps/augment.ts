@@ -6,6 +6,7 @@ import { type AugmentedRows, augmentInMemory } from "../augment/in-memory.js";
 import type { JobOptions, Summary } from "../augment/job.js";
 import type { Shard } from "../augment/shard.js";
 import { callback, InputError, type Notify, parseStrictly } from "../errors.js";
+import { jobsSetting } from "../io/pool.js";
 import { type ParaphraseOptions, paraphraseOptions } from "../paraphrase/options.js";
 import { type LoadOptions, openBackend } from "./node.js";
 
@@ -47,6 +48,7 @@ const rowFields = {
   prefix: name,
   judge: name,
   device: z.enum(["cpu", "cuda"]).optional(),
+  jobs: jobsSetting.optional(),
   notify: callback<Notify>().optional(),
   column: name,
   label: z
@@ -73,13 +75,13 @@ const fileOptions = rowOptions.extend({
 });
 
 function jobOf(options: z.infer<typeof rowOptions>): JobOptions {
-  const { model, prefix, judge, device, encoder, perLabel, notify = console.warn } = options;
+  const { model, prefix, judge, device, jobs, encoder, perLabel, notify = console.warn } = options;
   const openEncoder = async (named: string): ReturnType<NonNullable<JobOptions["openEncoder"]>> =>
     (await import("../io/sentence-encoder.js")).SentenceEncoder.load(named, notify);
   return {
     settings: z.object(paraphraseOptions.shape).parse(options),
     perLabel,
-    openBackend: () => openBackend(model, { prefix, judge, device, notify }),
+    openBackend: () => openBackend(model, { prefix, judge, device, jobs, notify }),
     openEncoder: encoder === undefined ? undefined : () => openEncoder(encoder),
   };
 }

@@ -1,8 +1,9 @@
 import type { Schedule } from "../backend/runner.js";
-import type { Notify } from "../errors.js";
+import { type Notify, parseStrictly } from "../errors.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../io/folder.js";
 import { backendOf, usesBundledJudge } from "../io/open.js";
 import { openFolder, openJudgeFolder } from "../io/open-folder.js";
+import { type Jobs, jobsSetting, Pool } from "../io/pool.js";
 import type { Backend } from "../paraphrase/backend.js";
 import { BaseParaphraser } from "../paraphrase/paraphraser.js";
 
@@ -13,21 +14,27 @@ export interface LoadOptions {
   prefix?: string;
   /** `cuda` generates with libtorch, set up on first use. Default `cpu`, with no set-up. */
   device?: "cpu" | "cuda";
+  /** Processes for bulk work on the CPU, or `auto` for one on each core. Default 1. */
+  jobs?: Jobs;
   /** Receives notices, a line each. By default they go to `console.warn`. */
   notify?: Notify;
 }
 
+/** How calls that share a backend take turns: at each step here, and while the pool has their work. */
+export type Turns = Record<"step" | "aside", Schedule>;
+
 export async function openBackend(
   folder: string = BUNDLED_MODEL,
-  { judge, prefix, device, notify = console.warn }: LoadOptions = {},
-  schedule?: Schedule,
+  { judge, prefix, device, jobs = 1, notify = console.warn }: LoadOptions = {},
+  turns?: Turns,
 ): Promise<Backend> {
-  const model = await openFolder(folder, { prefix, device, notify }, schedule);
+  const pool = new Pool(parseStrictly(jobsSetting, jobs, "Wrong jobs"), turns?.aside);
+  const model = await openFolder(folder, { prefix, device, notify, pool }, turns?.step);
   const named = judge ?? (usesBundledJudge(model.manifest) ? BUNDLED_JUDGE : undefined);
-  return backendOf(
-    model,
-    named === undefined ? undefined : await openJudgeFolder(named, { device }, schedule),
-  );
+  const opened =
+    named === undefined ? undefined : await openJudgeFolder(named, { device, pool }, turns?.step);
+  const backend = backendOf(model, opened, device === "cuda" ? 1 : pool.count);
+  return { ...backend, dispose: () => backend.dispose().finally(() => pool.dispose()) };
 }
 
 export class Paraphraser extends BaseParaphraser {

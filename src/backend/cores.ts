@@ -22,3 +22,9 @@ export function usableCores(processes: number = 1, quota: number = cpuQuota()): 
   const machine = Math.min(cpus().length || Infinity, quota);
   return Math.max(1, Math.min(availableParallelism(), Math.floor(machine / processes)));
 }
+
+/** The threads that an engine may run: those of OMP_NUM_THREADS, or else the usable cores. */
+export function threadsAllowed(): number {
+  const asked = Number.parseInt(process.env.OMP_NUM_THREADS ?? "", 10);
+  return asked > 0 ? asked : usableCores();
+}

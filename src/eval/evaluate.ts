@@ -7,6 +7,7 @@ import { searchSettings } from "../generation/text-generator.js";
 import { jsonLines } from "../io/files.js";
 import { OfflineError } from "../io/hub.js";
 import type { EngineOptions } from "../io/open-folder.js";
+import { type Jobs, jobsSetting } from "../io/pool.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../io/sentence-encoder.js";
 import { checkEnding, withOutputs, writeOutput } from "../io/write.js";
 import { BASELINE_NAMES, type BaselineName, baseline } from "./baselines.js";
@@ -27,7 +28,7 @@ const WIDEST_SEARCH = 100;
 const ROWS_PER_CHUNK = 1000;
 
 /** Exactly one of `model`, `outputs` and `baseline` says what to score. */
-export interface EvaluateOptions extends EngineOptions {
+export interface EvaluateOptions extends Omit<EngineOptions, "pool"> {
   /** A model folder, `large`, or a T5 checkpoint. */
   model?: string;
   /** A file with one output for each row. */
@@ -47,6 +48,8 @@ export interface EvaluateOptions extends EngineOptions {
   /** False leaves out the one score that needs an encoder. */
   cosine?: boolean;
   seed?: number;
+  /** Processes for generation on the CPU, or `auto` for one on each core. Default 1. */
+  jobs?: Jobs;
   /** Scores the first rows only. */
   limit?: number;
   saveOutputs?: string;
@@ -80,6 +83,7 @@ const evaluateOptions = z.strictObject({
   prefix: z.string().optional(),
   engine: z.enum(["onnx", "torch"]).optional(),
   device: z.enum(["cpu", "cuda"]).optional(),
+  jobs: jobsSetting.optional(),
   notify: callback<Notify>().default(() => () => {}),
   onProgress: callback<EvaluateOptions["onProgress"]>().optional(),
 });

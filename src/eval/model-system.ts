@@ -1,5 +1,6 @@
 import type { SearchSettings } from "../generation/text-generator.js";
 import { type EngineOptions, engineFor, openFolder } from "../io/open-folder.js";
+import { type Jobs, Pool } from "../io/pool.js";
 import { DrawCache } from "./draw-cache.js";
 import type { System } from "./system.js";
 
@@ -11,10 +12,11 @@ export async function modelSystem(
   folder: string,
   draws: number,
   search: SearchSettings,
-  options: EngineOptions,
+  options: EngineOptions & { jobs?: Jobs },
   cache?: DrawCache,
 ): Promise<System> {
-  const { generator, dispose } = await openFolder(folder, options);
+  const pool = new Pool(options.jobs ?? 1);
+  const { generator, dispose } = await openFolder(folder, { ...options, pool });
   const decoder = search.decoder === "beam" ? `beam${search.beam}` : search.decoder;
   const engine = engineFor(options) === "onnx" ? "onnx-int8" : "torch-float32";
   const signature = `decoder:${decoder}|engine:${engine}|seed:${search.seed}`;
@@ -34,6 +36,7 @@ export async function modelSystem(
           `${cut} sources were cut to the model's ${generator.limits.longestInput} tokens.`,
         );
       await dispose();
+      await pool.dispose();
     },
   };
 }

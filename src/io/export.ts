@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { mapWeights, quantise } from "../backend/weights.js";
 import { InputError, type Notify } from "../errors.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
 import { folderNamed, MODEL_FILES, readManifest, readModel, writeModel } from "./folder.js";
 import { onnxRunner } from "./open.js";
+import { loadRuntime } from "./runtime.js";
 import { baseOf, generatorOf, judgeOf, type StoredModel } from "./stored-model.js";
 import { wholeModelFolder } from "./whole-model.js";
 import { withOutputs, writeSafely } from "./write.js";

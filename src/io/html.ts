@@ -1,6 +1,7 @@
-import * as Plot from "@observablehq/plot";
+import type * as Plot from "@observablehq/plot";
 import { html, raw } from "hono/html";
-import { parseHTML } from "linkedom";
+import type * as Dom from "linkedom";
+import { extras } from "./extras.js";
 
 /** Markup in which every interpolated text has been escaped. */
 export type Markup = ReturnType<typeof html>;
@@ -43,10 +44,15 @@ ${body}
   );
 }
 
+export function plotLibrary(): typeof Plot {
+  return extras()("@observablehq/plot");
+}
+
 /** A plot as inline SVG. */
 export function figure(options: Plot.PlotOptions): Markup {
+  const { parseHTML }: typeof Dom = extras()("linkedom");
   const { document } = parseHTML("<!doctype html><html><body></body></html>");
-  return raw(Plot.plot({ document, style: { fontSize: "12px" }, ...options }).outerHTML);
+  return raw(plotLibrary().plot({ document, style: { fontSize: "12px" }, ...options }).outerHTML);
 }
 
 export function table(header: string[], rows: (string | number)[][]): Markup {

@@ -1,8 +1,9 @@
-import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { type Runner, type Schedule, scheduled } from "../backend/runner.js";
 import { InputError, type Notify } from "../errors.js";
 import { readModel } from "./folder.js";
 import { type OpenJudge, type OpenModel, onnxRunner, openJudge, openModel } from "./open.js";
+import type { Pool } from "./pool.js";
+import { loadRuntime } from "./runtime.js";
 import type { StoredModel } from "./stored-model.js";
 import { wholeModelFolder } from "./whole-model.js";
 
@@ -14,12 +15,18 @@ export interface EngineOptions {
   prefix?: string;
   /** Receives notices, a line each. */
   notify?: Notify;
+  /** Takes the bulk work of the engine `onnx`. The caller disposes of it. */
+  pool?: Pool;
 }
 
 export function engineFor({ engine, device }: EngineOptions): "onnx" | "torch" {
   if (engine === "onnx" && device === "cuda")
     throw new InputError("--device cuda needs --engine torch.");
   return engine ?? (device === "cuda" ? "torch" : "onnx");
+}
+
+function poolOf(options: EngineOptions): Pool | undefined {
+  return engineFor(options) === "onnx" ? options.pool : undefined;
 }
 
 async function runnerFor(stored: StoredModel, options: EngineOptions): Promise<Runner> {
@@ -34,8 +41,11 @@ export async function openFolder(
   options: EngineOptions,
   schedule?: Schedule,
 ): Promise<OpenModel> {
-  const stored = await readModel(await wholeModelFolder(folder, options.notify, options.prefix));
-  return openModel(stored, scheduled(await runnerFor(stored, options), schedule));
+  const whole = await wholeModelFolder(folder, options.notify, options.prefix);
+  const stored = await readModel(whole);
+  const opened = openModel(stored, scheduled(await runnerFor(stored, options), schedule));
+  const pooled = poolOf(options)?.generator(whole, stored, opened.generator);
+  return { ...opened, generator: pooled ?? opened.generator };
 }
 
 export async function openJudgeFolder(
@@ -44,5 +54,6 @@ export async function openJudgeFolder(
   schedule?: Schedule,
 ): Promise<OpenJudge> {
   const stored = await readModel(folder);
-  return openJudge(stored, scheduled(await runnerFor(stored, options), schedule));
+  const opened = openJudge(stored, scheduled(await runnerFor(stored, options), schedule));
+  return { ...opened, judge: poolOf(options)?.judge(folder, stored, opened.judge) ?? opened.judge };
 }

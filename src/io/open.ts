@@ -53,7 +53,7 @@ export function usesBundledJudge({ language }: Manifest): boolean {
 }
 
 /** The pipeline on this thread. Without a Judge it uses the model's discriminator, if any. */
-export function backendOf(model: OpenModel, opened?: OpenJudge): Backend {
+export function backendOf(model: OpenModel, opened?: OpenJudge, jobs?: number): Backend {
   const { manifest, generator } = model;
   const { language, meaningThreshold } = manifest;
   if (opened && opened.manifest.language !== language) {
@@ -67,6 +67,7 @@ export function backendOf(model: OpenModel, opened?: OpenJudge): Backend {
     manifest,
     proposer: new ModelProposer(generator, manifest),
     judge: opened?.judge ?? own,
+    jobs,
   };
   return localBackend(models, async () => {
     await model.dispose();

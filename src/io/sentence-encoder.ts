@@ -1,12 +1,12 @@
 import { Tokenizer } from "@huggingface/tokenizers";
-import type { InferenceSession } from "onnxruntime-web";
+import type { InferenceSession } from "onnxruntime-common";
 import { inBuckets } from "../backend/buckets.js";
-import { loadRuntime } from "../backend/onnx/node-runtime.js";
 import { type OnnxRuntime, openSession } from "../backend/onnx/runner.js";
 import { InputError, messageOf, type Notify } from "../errors.js";
 import { cosine, type Embedder, normalised } from "../scoring/embedder.js";
 import { readBytes, readText } from "./files.js";
 import { modelFile } from "./hub.js";
+import { loadRuntime } from "./runtime.js";
 
 export const DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2";
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "./paths.js";
 
-export const VERSION: string = JSON.parse(
+export const PACKAGE: { version: string; peerDependencies: Record<string, string> } = JSON.parse(
   readFileSync(packagePath("package.json"), "utf8"),
-).version;
+);
+export const VERSION = PACKAGE.version;

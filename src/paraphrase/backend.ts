@@ -12,6 +12,8 @@ export type ResultOf<Kind extends Task> = Kind extends Request ? ParaphraseResul
 export interface Backend {
   /** The generator's. */
   manifest: Manifest;
+  /** How many processes share its work. Each needs a batch of its own. Default 1. */
+  jobs?: number;
   /** A result for each task, in order. */
   run<Kind extends Task>(tasks: Kind[], signal?: AbortSignal): Promise<ResultOf<Kind>[]>;
   dispose(): Promise<void>;
@@ -20,6 +22,7 @@ export interface Backend {
 export function localBackend(models: Models, dispose: () => Promise<void>): Backend {
   return {
     manifest: models.manifest,
+    jobs: models.jobs,
     dispose,
     async run<Kind extends Task>(tasks: Kind[], signal?: AbortSignal) {
       const all: Task[] = tasks;

@@ -43,6 +43,10 @@ export abstract class BaseParaphraser {
     return this.backend.manifest;
   }
 
+  private get batchSize(): number {
+    return TEXTS_PER_BATCH * (this.backend.jobs ?? 1);
+  }
+
   async paraphrase(text: string, options: ParaphraseOptions = {}): Promise<ParaphraseResult> {
     const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
     checkControls(parsed, this.manifest);
@@ -59,7 +63,7 @@ export abstract class BaseParaphraser {
     const parsed = parseStrictly(paraphraseOptions, options, "Wrong options");
     checkControls(parsed, this.manifest);
     const tasks = mapped(texts, (text) => requestFor(text, parsed));
-    for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
+    for await (const batch of inBatches(tasks, this.batchSize))
       yield* await this.run(batch, parsed.signal);
   }
 
@@ -73,7 +77,7 @@ export abstract class BaseParaphraser {
   async *compareAll(pairs: Stream<Pair>, options: CompareOptions = {}): AsyncGenerator<Comparison> {
     const { signal, keep } = parseStrictly(compareOptions, options, "Wrong options");
     const tasks = mapped(pairs, (pair) => comparisonOf(pair, keep));
-    for await (const batch of inBatches(tasks, TEXTS_PER_BATCH))
+    for await (const batch of inBatches(tasks, this.batchSize))
       yield* await this.run(batch, signal);
   }
 

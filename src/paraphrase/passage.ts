@@ -14,6 +14,8 @@ export interface Models {
   manifest: Manifest;
   proposer: Proposer;
   judge: Judge | undefined;
+  /** How many processes share their work. Default 1. */
+  jobs?: number;
 }
 
 /** One sentence or clause of an input, made plain. `start` and `end` are those of the original. */

@@ -116,8 +116,9 @@ export async function paraphraseBatch(
   const inputs: Job[][] = [];
   for (const request of requests) inputs.push(await jobsOf(request, models));
   const jobs = inputs.flat().filter(({ declined }) => !declined);
-  for (let start = 0; start < jobs.length; start += PASSAGES_AT_A_TIME)
-    await complete(jobs.slice(start, start + PASSAGES_AT_A_TIME), models, signal);
+  const size = PASSAGES_AT_A_TIME * (models.jobs ?? 1);
+  for (let start = 0; start < jobs.length; start += size)
+    await complete(jobs.slice(start, start + size), models, signal);
   return requests.map(({ text, settings }, index) => assemble(text, inputs[index], settings));
 }
 

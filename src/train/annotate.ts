@@ -1,7 +1,7 @@
 // Extra targets for some losses: syntax labels or content words.
-import { createRequire } from "node:module";
 import type { Pair } from "../datasets/batches.js";
 import { InputError, type Notify } from "../errors.js";
+import { extras } from "../io/extras.js";
 import { linesOf, readText } from "../io/files.js";
 import { architectureNamed } from "../models/architectures.js";
 import { contentWords } from "../text/english.js";
@@ -34,7 +34,7 @@ async function syntaxOf(
   notify: Notify,
 ): Promise<Annotate> {
   const trees = path === null ? undefined : await readTrees(path);
-  const tagger: Tagger = createRequire(import.meta.url)("wink-pos-tagger")();
+  const tagger: Tagger = extras(notify)("wink-pos-tagger")();
   let warned = false;
   return (target) => {
     const text = tokenizer.decode(target);

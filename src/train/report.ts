@@ -1,7 +1,6 @@
-import * as Plot from "@observablehq/plot";
 import { html } from "hono/html";
 import { stringify } from "yaml";
-import { figure, type Markup, page, table } from "../io/html.js";
+import { figure, type Markup, page, plotLibrary, table } from "../io/html.js";
 import type { LogEntry, ValidationEntry } from "./log.js";
 import type { Recipe } from "./recipe.js";
 
@@ -44,6 +43,7 @@ function series<Entry extends LogEntry>(
 function chart(name: string, training: Point[], validation: Point[]): Markup {
   const title = TITLES[name] ?? name;
   const place = { x: "step", y: "value" };
+  const Plot = plotLibrary();
   return html`<div><h3>${title}</h3>${figure({
     width: 340,
     height: 200,

@@ -4,6 +4,7 @@ import { DivergenceError } from "../backend/torch/adam.js";
 import { freshWeights, storedWeights, type WeightSource } from "../backend/torch/runner.js";
 import { sentencesOf } from "../datasets/corpus.js";
 import { InputError, type Notify } from "../errors.js";
+import { extras } from "../io/extras.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL, folderNamed, readModel } from "../io/folder.js";
 import { openTorch } from "../io/libtorch/setup.js";
 import { baseWeights } from "../io/pretrained/adapted.js";
@@ -103,6 +104,8 @@ async function run(options: TrainOptions): Promise<TrainResult> {
   if (written.task === "judge" && written.architecture !== CROSS_ENCODER && !from)
     throw new InputError(`${written.name} fits the judge of a trained model. Name it with --from.`);
   const recipe = await withPretrainedShape(written, notify);
+  // The report needs them, and should not be the first to find that they are missing.
+  extras(notify);
   const checkpoint = await checkpointToResume(options, recipe);
   const corpus = await readData(options.train, options.valid, recipe, notify);
   if (checkpoint && checkpoint.dataHash !== corpus.hash) {

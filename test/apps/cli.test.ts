@@ -1,10 +1,10 @@
 import { cpSync, existsSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { exportModel, train } from "../../src/apps/train.js";
-import { loadRuntime } from "../../src/backend/onnx/node-runtime.js";
 import { openSession } from "../../src/backend/onnx/runner.js";
 import { Paraphraser } from "../../src/index.js";
 import { BUNDLED_MODEL } from "../../src/io/folder.js";
+import { loadRuntime } from "../../src/io/runtime.js";
 import { otherwords, parseLines, workspace } from "../support/files.js";
 import { PAIRS, tinySettings } from "../support/models.js";
 

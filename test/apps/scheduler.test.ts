@@ -45,3 +45,18 @@ test.each([
   const allowed = new Allowed(["https://app.example", "proxy.example"]);
   expect(allowed.strangerIn(host, origin)).toBe(stranger);
 });
+
+test("a call whose work is with the pool does not hold up the others", async () => {
+  const scheduler = new Scheduler();
+  let finish = (_?) => {};
+  const pooled = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const bulk = scheduler.call(async () => {
+    await scheduler.aside(() => pooled);
+    return scheduler.step(async () => "bulk");
+  });
+  expect(await scheduler.call(() => scheduler.step(async () => "short"))).toBe("short");
+  finish();
+  expect(await bulk).toBe("bulk");
+});

@@ -10,10 +10,10 @@ import { launchedRank } from "../../src/train/distributed/launcher.js";
 import { workspace } from "../support/files.js";
 import { engine, valuesOf } from "../support/models.js";
 
-const { path, write } = workspace();
+const { path, write, compiled } = workspace();
 
 test("a worker thread switches off the telemetry of the whole process", () => {
-  const module = JSON.stringify(pathToFileURL(packagePath("dist/backend/onnx/telemetry.js")));
+  const module = JSON.stringify(pathToFileURL(compiled("backend/onnx/telemetry.ts")));
   write("worker.mjs", `await (await import(${module})).switchOffTelemetry();`);
   const main = write(
     "main.mjs",

@@ -14,13 +14,12 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { augment } from "../../src/augment/augment.js";
 import { evaluate } from "../../src/eval/evaluate.js";
-import { packagePath } from "../../src/io/paths.js";
 import { withLock, writeSafely } from "../../src/io/write.js";
 import { paraphraseSettings } from "../../src/paraphrase/options.js";
 import { again, backendThat } from "../support/augment.js";
 import { workspace } from "../support/files.js";
 
-const { path, write } = workspace();
+const { path, write, compiled } = workspace();
 const INPUT = write("in.csv", "text\nhi\n");
 const AUGMENTED = "text,paraphrase_of\nhi,\nhi again,1\n";
 const contentOf = (file) => readFileSync(file, "utf8");
@@ -99,7 +98,7 @@ test("rival writers of a cached file leave one whole content", async () => {
 
 test("a lock holds while its process lives, and no longer", async () => {
   const script =
-    `import { withLock } from ${JSON.stringify(packagePath("dist/io/write.js"))};` +
+    `import { withLock } from ${JSON.stringify(compiled("io/write.ts"))};` +
     `withLock(process.argv[1], () => new Promise(() => setInterval(console.log, 10)));`;
   const holder = spawn(process.execPath, ["--input-type=module", "-e", script, path("held")]);
   await once(holder.stdout, "data");

@@ -1,11 +1,11 @@
 // What every built-in recipe must satisfy on every engine.
 import { beforeAll, describe, expect, test } from "vitest";
-import { loadRuntime, loadWasmRuntime } from "../../src/backend/onnx/node-runtime.js";
 import { OnnxRunner } from "../../src/backend/onnx/runner.js";
 import { noDropout } from "../../src/backend/ops.js";
 import { Random } from "../../src/backend/random.js";
 import { storedWeights, TorchRunner } from "../../src/backend/torch/runner.js";
 import { mapWeights, quantise } from "../../src/backend/weights.js";
+import { loadRuntime, loadWasmRuntime } from "../../src/io/runtime.js";
 import { decodeSafetensors, encodeSafetensors } from "../../src/io/safetensors.js";
 import { generatorOf } from "../../src/io/stored-model.js";
 import { architectureNamed } from "../../src/models/architectures.js";

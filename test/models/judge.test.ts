@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { exportModel, train } from "../../src/apps/train.js";
-import { loadRuntime, loadWasmRuntime } from "../../src/backend/onnx/node-runtime.js";
 import { OnnxRunner } from "../../src/backend/onnx/runner.js";
 import { TorchRunner } from "../../src/backend/torch/runner.js";
 import { Paraphraser } from "../../src/index.js";
 import { BUNDLED_JUDGE, BUNDLED_MODEL, readModel } from "../../src/io/folder.js";
 import { openJudgeFolder } from "../../src/io/open-folder.js";
 import { packagePath } from "../../src/io/paths.js";
+import { loadRuntime, loadWasmRuntime } from "../../src/io/runtime.js";
 import { judgeOf } from "../../src/io/stored-model.js";
 import { Tokenizer } from "../../src/tokenizer/tokenizer.js";
 import { startFromPretrained, withPretrainedShape } from "../../src/train/pretrained/start.js";

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { loadRuntime } from "../../src/backend/onnx/node-runtime.js";
 import { OnnxRunner } from "../../src/backend/onnx/runner.js";
 import { freshWeights, TorchRunner } from "../../src/backend/torch/runner.js";
 import { Paraphraser } from "../../src/index.js";
 import { readManifest } from "../../src/io/folder.js";
 import { openFolder } from "../../src/io/open-folder.js";
 import { packagePath } from "../../src/io/paths.js";
+import { loadRuntime } from "../../src/io/runtime.js";
 import { generatorOf } from "../../src/io/stored-model.js";
 import { wholeModelFolder } from "../../src/io/whole-model.js";
 import { hasFormLatent } from "../../src/models/manifest.js";

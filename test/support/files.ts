@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { buildSync } from "esbuild";
 import { afterAll } from "vitest";
 import { jsonLines } from "../../src/io/files.js";
 import { packagePath } from "../../src/io/paths.js";
@@ -15,6 +16,14 @@ export function workspace() {
   const path = (name) => join(root, name);
   return {
     path,
+    /** A module of src/ as a file that plain Node can import. */
+    compiled(module) {
+      const outfile = path("compiled.mjs");
+      const entryPoints = [packagePath("src", module)];
+      buildSync({ entryPoints, outfile, bundle: true, format: "esm", platform: "node" });
+      symlinkSync(packagePath("node_modules"), path("node_modules"));
+      return outfile;
+    },
     /** Text or bytes as they are, and a list as JSON Lines. */
     write(name, content) {
       mkdirSync(dirname(path(name)), { recursive: true });

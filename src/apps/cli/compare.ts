@@ -4,7 +4,7 @@ import type { Pair } from "../../paraphrase/options.js";
 import type { Comparison } from "../../paraphrase/result.js";
 import { Paraphraser } from "../node.js";
 import { keepOption, type ModelFlags, withModelOptions } from "./paraphrase-options.js";
-import { deviceOption, notify, print } from "./terminal.js";
+import { deviceOption, jobsOption, notify, print } from "./terminal.js";
 
 interface Flags extends ModelFlags {
   pairs?: string;
@@ -35,9 +35,9 @@ async function run(
   target: string | undefined,
   flags: Flags,
 ): Promise<void> {
-  const { model, prefix, judge, device, keep, json } = flags;
+  const { model, prefix, judge, device, jobs, keep, json } = flags;
   const pairs = await pairsOf(source, target, flags.pairs);
-  const paraphraser = await Paraphraser.load(model, { prefix, judge, device, notify });
+  const paraphraser = await Paraphraser.load(model, { prefix, judge, device, jobs, notify });
   try {
     for await (const comparison of paraphraser.compareAll(pairs, { keep }))
       await print(json ? JSON.stringify(comparison) : described(comparison));
@@ -55,6 +55,7 @@ export function compareCommand(): Command {
     .addOption(keepOption());
   return withModelOptions(command)
     .addOption(deviceOption())
+    .addOption(jobsOption())
     .option("--json", "one line of JSON for each pair")
     .action(run);
 }

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError, messageOf } from "../../errors.js";
 import { VERSION } from "../../io/version.js";
+import { assetsCommand } from "./assets.js";
 import { augmentCommand } from "./augment.js";
 import { compareCommand } from "./compare.js";
 import { regroupCommand, splitCommand } from "./corpora.js";
@@ -37,6 +38,7 @@ for (const command of [
   splitCommand,
   tableCommand,
   exportCommand,
+  assetsCommand,
   infoCommand,
   setupCommand,
 ]) {

@@ -1,9 +1,9 @@
 import { Command } from "commander";
-import { loadRuntime } from "../../backend/onnx/node-runtime.js";
 import { type ExportOptions, exportModel } from "../../io/export.js";
 import { BUNDLED_MODEL, readModel } from "../../io/folder.js";
 import { onnxRunner } from "../../io/open.js";
 import { cachePath } from "../../io/paths.js";
+import { loadRuntime } from "../../io/runtime.js";
 import { buildModel } from "../../io/stored-model.js";
 import { wholeModelFolder } from "../../io/whole-model.js";
 import { columns, notify, print } from "./terminal.js";

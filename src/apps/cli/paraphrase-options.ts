@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../errors.js";
+import type { Jobs } from "../../io/pool.js";
 import { LARGEST_COUNT, type ParaphraseOptions, STYLES } from "../../paraphrase/options.js";
 import { withSearchOptions } from "./search-options.js";
 import { wholeNumber } from "./terminal.js";
@@ -9,6 +10,7 @@ export interface ModelFlags {
   prefix?: string;
   judge?: string;
   device: "cpu" | "cuda";
+  jobs?: Jobs;
 }
 
 export interface ParaphraseFlags extends ModelFlags, Omit<ParaphraseOptions, "signal"> {

@@ -17,9 +17,9 @@ async function show(
 
 async function run(
   texts: string[],
-  { model, prefix, judge, device, json, ...options }: ParaphraseFlags,
+  { model, prefix, judge, device, jobs, json, ...options }: ParaphraseFlags,
 ): Promise<void> {
-  const paraphraser = await Paraphraser.load(model, { prefix, judge, device, notify });
+  const paraphraser = await Paraphraser.load(model, { prefix, judge, device, jobs, notify });
   try {
     if (texts.length === 0 && process.stdin.isTTY)
       notify("Type a sentence and press Enter. Ctrl-D ends.");

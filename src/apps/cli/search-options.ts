@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { WIDEST_BEAM } from "../../generation/text-generator.js";
-import { deviceOption, seedOption, wholeNumber } from "./terminal.js";
+import { deviceOption, jobsOption, seedOption, wholeNumber } from "./terminal.js";
 
 /** The options of every command that generates text. */
 export function withSearchOptions(command: Command): Command {
@@ -14,5 +14,6 @@ export function withSearchOptions(command: Command): Command {
       new Option("--decoder <name>", "how tokens are chosen").choices(["greedy", "beam", "sample"]),
     )
     .addOption(beam.argParser(wholeNumber(1, WIDEST_BEAM)).implies({ decoder: "beam" }))
-    .addOption(deviceOption());
+    .addOption(deviceOption())
+    .addOption(jobsOption());
 }

@@ -6,7 +6,7 @@ import { wholeModelFolder } from "../../io/whole-model.js";
 import { isLoopback } from "../server/origins.js";
 import type { ServeOptions } from "../server/serve.js";
 import { type ModelFlags, withModelOptions } from "./paraphrase-options.js";
-import { deviceOption, notify, repeated, wholeNumber } from "./terminal.js";
+import { deviceOption, jobsOption, notify, repeated, wholeNumber } from "./terminal.js";
 
 type ServeFlags = Pick<ServeOptions, "host" | "port" | "queue" | "allow"> & ModelFlags;
 
@@ -45,6 +45,7 @@ export function serveCommand(): Command {
     .option("--allow <name>", "a host name or origin that may reach it; repeatable", repeated)
     .option("--queue <n>", "the most texts that may wait", wholeNumber(1), 1024)
     .addOption(deviceOption())
+    .addOption(jobsOption())
     .action(run);
 }
 

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { InvalidArgumentError, Option } from "commander";
+import { type Jobs, MOST_JOBS } from "../../io/pool.js";
 
 /** Writes a result to standard output, waiting while a slow reader catches up. */
 export async function print(text: string): Promise<void> {
@@ -44,6 +45,12 @@ export function deviceOption(): Option {
   return new Option("--device <device>", "where to compute")
     .choices(["cpu", "cuda"])
     .default("cpu");
+}
+
+export function jobsOption(): Option {
+  return new Option("--jobs <n>", "processes for bulk work")
+    .argParser<Jobs>((text) => (text === "auto" ? text : wholeNumber(1, MOST_JOBS)(text)))
+    .default("auto", "one for each core");
 }
 
 export function seedOption(): Option {

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Notify } from "../../errors.js";
 import { packagePath } from "../../io/paths.js";
+import type { Jobs } from "../../io/pool.js";
 import type { Backend, ResultOf, Task } from "../../paraphrase/backend.js";
 import { type Reply, RpcClient } from "../../paraphrase/remote.js";
 
@@ -10,6 +11,7 @@ export interface ChildOptions {
   model: string;
   judge?: string;
   device: "cpu" | "cuda";
+  jobs?: Jobs;
   notify: Notify;
 }
 
@@ -34,10 +36,10 @@ export class ChildBackend implements Pick<Backend, "run" | "dispose"> {
 
   private client(): RpcClient {
     if (this.current) return this.current.client;
-    const { model, judge, device, notify } = this.options;
+    const { model, judge, device, jobs, notify } = this.options;
     const child = fork(
       packagePath("dist/apps/server/worker.js"),
-      [JSON.stringify({ model, judge, device })],
+      [JSON.stringify({ model, judge, device, jobs })],
       {
         execArgv: [],
       },

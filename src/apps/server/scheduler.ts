@@ -55,6 +55,22 @@ export class Scheduler {
     }
   }
 
+  /** Work that needs no turn. Meanwhile the other calls do not wait for this one. */
+  async aside<Result>(work: () => Promise<Result>): Promise<Result> {
+    const call = this.current.getStore();
+    if (!call) return work();
+    const start = performance.now();
+    this.calls.delete(call);
+    this.wake();
+    try {
+      return await work();
+    } finally {
+      call.waitingSince = performance.now();
+      call.served += call.waitingSince - start;
+      this.calls.add(call);
+    }
+  }
+
   /** It depends on no clock, so that every waiting call finds the same one. */
   private next(): Call {
     const calls = [...this.calls];

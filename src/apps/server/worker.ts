@@ -10,7 +10,10 @@ const { model, ...options } = JSON.parse(process.argv[2]);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 process.on("disconnect", () => process.exit());
 const scheduler = new Scheduler();
-const loading = openBackend(model, options, (step) => scheduler.step(step)).then(
+const loading = openBackend(model, options, {
+  step: (work) => scheduler.step(work),
+  aside: (work) => scheduler.aside(work),
+}).then(
   (backend): Backend => ({
     ...backend,
     run: (tasks, signal) => scheduler.call(() => backend.run(tasks, signal), signal),

@@ -1,4 +1,4 @@
-import type * as Ort from "onnxruntime-web";
+import type * as Ort from "onnxruntime-common";
 import type { HostArray } from "../ops.js";
 import { ParameterTree } from "../parameters.js";
 import type { Branches, CompiledGraph, Runner } from "../runner.js";

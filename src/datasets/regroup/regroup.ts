@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { Random } from "../../backend/random.js";
 import { InputError, type Notify } from "../../errors.js";
+import { extras } from "../../io/extras.js";
 import { jsonLines } from "../../io/files.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../../io/sentence-encoder.js";
 import { checkEnding, withOutputs, writeOutput } from "../../io/write.js";
@@ -71,6 +72,7 @@ export async function regroup(file: string, options: RegroupOptions): Promise<Re
     throw new InputError("--paraphrases is shown in the report, so it needs --report.");
   checkEnding(out, [".jsonl", ".ndjson"]);
   checkEnding(report, [".html", ".htm"]);
+  if (report) extras(options.notify);
   const claim = { inputs: [...filesOf(file), paraphrases], outputs: [out, report], overwrite };
   return withOutputs(claim, () => writeClosestPairs(file, options));
 }

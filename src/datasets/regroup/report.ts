@@ -1,7 +1,7 @@
-import * as Plot from "@observablehq/plot";
 import { html } from "hono/html";
-import { PCA } from "ml-pca";
-import { figure, type Markup, page, table } from "../../io/html.js";
+import type * as Pca from "ml-pca";
+import { extras } from "../../io/extras.js";
+import { figure, type Markup, page, plotLibrary, table } from "../../io/html.js";
 import { mean } from "../../numbers.js";
 import type { EmbeddingCache } from "../../scoring/embedder.js";
 import type { Cut, ScoredPair } from "./pairs.js";
@@ -29,12 +29,14 @@ function projection({ samples, cache }: Findings): Markup {
   );
   if (points.length < 3) return html`<p>There are too few sentences to project.</p>`;
   const vectors = points.map(({ sentence }) => [...cache.vector(sentence)]);
+  const { PCA }: typeof Pca = extras()("ml-pca");
   const coordinates = new PCA(vectors).predict(vectors, { nComponents: 2 }).to2DArray();
   const dots = points.map((point, index) => ({
     ...point,
     x: coordinates[index][0],
     y: coordinates[index][1],
   }));
+  const Plot = plotLibrary();
   return html`${figure({
     width: 720,
     height: 440,
@@ -91,6 +93,7 @@ function distributions({ samples, cache, pairs, cut }: Findings): Markup {
     const above = cosines.filter((cosine) => cosine >= cut).length / cosines.length;
     return [kind, cosines.length, mean(cosines).toFixed(3), `${(100 * above).toFixed(1)}%`];
   });
+  const Plot = plotLibrary();
   return html`${figure({
     width: 720,
     height: 340,

@@ -9,13 +9,13 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { usableCores } from "../../backend/cores.js";
 import { type Device, loadAddon } from "../../backend/torch/addon.js";
 import { TorchEngine } from "../../backend/torch/engine.js";
 import { TensorHeap } from "../../backend/torch/tensor.js";
 import { InputError, type Notify } from "../../errors.js";
+import { extras } from "../extras.js";
 import { cachePath, packagePath } from "../paths.js";
 import { writeSafely } from "../write.js";
 import { findLibtorch } from "./find.js";
@@ -62,7 +62,7 @@ function checkPrerequisites(compiler: string, device: Device): void {
 }
 
 function compile(compiler: string, libtorch: string, device: Device, addon: string): void {
-  const require = createRequire(import.meta.url);
+  const require = extras();
   const includes = [
     join(libtorch, "include"),
     dirname(require.resolve("node-addon-api")),
