@@ -1,4 +1,5 @@
-// The bundled Judge on sources that it never trained on, beside three other scorers of meaning.
+// The bundled Judge on sources that it never trained on, beside three other scorers of meaning:
+// npx tsx bench/judge.ts DATA [MODEL], where MODEL has a judge head. Without it their figures are kept.
 import { join } from "node:path";
 import {
   detokenised,
@@ -11,8 +12,10 @@ import { groupsOf } from "../src/backend/buckets.js";
 import { Random } from "../src/backend/random.js";
 import { areaUnderCurve } from "../src/eval/metrics/auc.js";
 import { Paraphraser } from "../src/index.js";
-import { BUNDLED_JUDGE, BUNDLED_MODEL } from "../src/io/folder.js";
+import { readText } from "../src/io/files.js";
+import { BUNDLED_JUDGE } from "../src/io/folder.js";
 import { openFolder, openJudgeFolder } from "../src/io/open-folder.js";
+import { packagePath } from "../src/io/paths.js";
 import { DEFAULT_ENCODER, SentenceEncoder } from "../src/io/sentence-encoder.js";
 import { mean } from "../src/numbers.js";
 import { EmbeddingCache } from "../src/scoring/embedder.js";
@@ -34,7 +37,8 @@ const COMPARED_PAIRS = 500;
 const FAR = 0.7;
 const SURFACE_ERRORS = ["duplication", "spelling", "punctuation"];
 
-const [data] = requireArguments("DATA");
+const [data, headed] = requireArguments("DATA");
+const { peers } = JSON.parse(await readText(packagePath("results/judge.json")));
 const { judge } = await openJudgeFolder(BUNDLED_JUDGE, {});
 const pairOf = ({ source, target }: Labelled): TextPair => [source, target];
 
@@ -46,6 +50,8 @@ async function scored(rows: Labelled[]): Promise<Scored[]> {
     quality: verdict.meaning * (verdict.fluency ?? 1),
   }));
 }
+
+const qualitiesOf = (rows: Scored[]): number[] => rows.map(({ quality }) => quality);
 
 function auc(rows: Labelled[], scores: number[]): number {
   const where = (good: boolean): number[] =>
@@ -68,9 +74,9 @@ async function publicSet(name: string, clean: (text: string) => string): Promise
   );
 }
 
-/** The generator's own judge head, shown sentinels in place of the source's spans as in its training. */
+/** A generator's own judge head, shown sentinels in place of the source's spans as in its training. */
 async function judgeHead(pairs: TextPair[]): Promise<number[]> {
-  const { generator, manifest } = await openFolder(BUNDLED_MODEL, {});
+  const { generator, manifest } = await openFolder(headed, {});
   const masked = pairs.map((pair) =>
     findSpans(pair[0], { english: true })
       .slice(0, manifest.sentinels.length)
@@ -85,16 +91,15 @@ async function judgeHead(pairs: TextPair[]): Promise<number[]> {
   return generator.judge(masked);
 }
 
-async function beside(all: Scored[]): Promise<Record<string, number>> {
+async function beside(all: Scored[], kept: object): Promise<object> {
   const rows = new Random("peers").shuffled(all).slice(0, COMPARED_PAIRS);
+  const own = auc(rows, qualitiesOf(rows));
+  if (!headed) return { ...kept, judge: own };
   const pairs = rows.map(pairOf);
   const embeddings = new EmbeddingCache(await SentenceEncoder.load(DEFAULT_ENCODER, console.error));
   await embeddings.load(pairs.flat());
   return {
-    judge: auc(
-      rows,
-      rows.map(({ quality }) => quality),
-    ),
+    judge: own,
     judgeHead: auc(rows, await judgeHead(pairs)),
     miniLmCosine: auc(
       rows,
@@ -118,24 +123,26 @@ function calibration(
   }));
 }
 
-async function acceptedShare(rows: Labelled[]): Promise<number> {
-  const accepted = [];
-  for await (const comparison of paraphraser.compareAll(rows))
-    accepted.push(Number(comparison.accepted));
-  return mean(accepted);
+/** For each row, 1 if `compare` accepts it. */
+async function accepted(rows: Labelled[]): Promise<number[]> {
+  const verdicts = [];
+  for await (const { accepted } of paraphraser.compareAll(rows)) verdicts.push(Number(accepted));
+  return verdicts;
 }
 
 const isTest = ({ source }: { source: string }): boolean => splitOf(source) === "test";
-const drawn = (await ownRows<LabelledCandidates>(data, "labelled")).filter(
-  (row) => isTest(row) && row.file.startsWith("drawn"),
-);
-const candidates = await scored(
-  drawn.flatMap((row) =>
-    (["good", "clumsy", "wrong"] as const).flatMap((label) =>
-      row[label].map((target) => ({ source: row.source, target, label })),
-    ),
-  ),
-);
+const labelled = (await ownRows<LabelledCandidates>(data, "labelled")).filter(isTest);
+const candidatesOf = (kind: string): Promise<Scored[]> =>
+  scored(
+    labelled
+      .filter(({ file }) => file.startsWith(kind))
+      .flatMap((row) =>
+        (["good", "clumsy", "wrong"] as const).flatMap((label) =>
+          row[label].map((target) => ({ source: row.source, target, label })),
+        ),
+      ),
+  );
+const [candidates, large] = [await candidatesOf("drawn"), await candidatesOf("large")];
 const groups = (await ownRows<WrittenGroup>(data, "written")).filter(
   (row) => isTest(row) && row.negatives,
 );
@@ -145,45 +152,48 @@ const faithful = groups.flatMap(({ source, paraphrases }) =>
 const subtle = groups.flatMap(({ source, negatives = [] }) =>
   negatives.map((target): Labelled => ({ source, target, label: "wrong" })),
 );
-const far = faithful.filter(({ source, target }) => changeBetween(source, target) >= FAR);
 const [tpme, paws] = [await publicSet("tpme", String), await publicSet("paws", detokenised)];
 const paraphraser = await Paraphraser.load();
+const faithfulAccepted = await accepted(faithful);
+const far = faithfulAccepted.filter(
+  (_, row) => changeBetween(faithful[row].source, faithful[row].target) >= FAR,
+);
+const bothKinds = [...candidates, ...large];
 
 await keep("judge", {
   thresholds: judge.thresholds,
   pairs: Object.fromEntries(
-    Object.entries({ candidates, faithful, far, subtle, tpme, paws }).map(([name, rows]) => [
+    Object.entries({ candidates, large, faithful, far, subtle, tpme, paws }).map(([name, rows]) => [
       name,
       rows.length,
     ]),
   ),
   scores: {
-    candidatesAuc: auc(
-      candidates,
-      candidates.map(({ quality }) => quality),
-    ),
-    faithfulAccepted: await acceptedShare(faithful),
-    farAccepted: await acceptedShare(far),
-    subtleRefused: 1 - (await acceptedShare(subtle)),
-    tpmeAuc: auc(
-      tpme,
-      tpme.map(({ quality }) => quality),
-    ),
+    candidatesAuc: auc(candidates, qualitiesOf(candidates)),
+    largeAuc: auc(large, qualitiesOf(large)),
+    faithfulAccepted: mean(faithfulAccepted),
+    farAccepted: mean(far),
+    subtleRefused: 1 - mean(await accepted(subtle)),
+    tpmeAuc: auc(tpme, qualitiesOf(tpme)),
     // PAWS's labels are of meaning alone.
     pawsAuc: auc(
       paws,
       paws.map(({ meaning }) => meaning),
     ),
   },
-  peers: { pairs: COMPARED_PAIRS, candidates: await beside(candidates), tpme: await beside(tpme) },
+  peers: {
+    pairs: COMPARED_PAIRS,
+    candidates: await beside(candidates, peers.candidates),
+    tpme: await beside(tpme, peers.tpme),
+  },
   calibration: {
     meaning: calibration(
-      candidates,
+      bothKinds,
       ({ meaning }) => meaning,
       ({ label }) => label !== "wrong",
     ),
     quality: calibration(
-      candidates,
+      bothKinds,
       ({ quality }) => quality,
       ({ label }) => label === "good",
     ),

@@ -35,7 +35,7 @@ async function sheet(model: string, sources: string, out: string): Promise<void>
   }
 }
 
-async function report(file: string, answers: string): Promise<void> {
+async function report(file: string, answers: string, name: string): Promise<void> {
   const pairs = await rowsIn<Pair>(file);
   const given = new Map(
     linesOf(await readText(answers)).map((line) => line.trim().split(/\s+/) as [string, string]),
@@ -53,7 +53,7 @@ async function report(file: string, answers: string): Promise<void> {
         : read.flatMap((pair) => (pair.style === style ? pair.found : []));
     return [style, { sources: own.length, results: found.length, found: mean(found.map(Number)) }];
   });
-  await keep("everyday/styles-large", { labels: "model-labelled", ...Object.fromEntries(figures) });
+  await keep(`everyday/${name}`, { labels: "model-labelled", ...Object.fromEntries(figures) });
 }
 
 const program = new Command("npx tsx bench/styles.ts");
@@ -62,7 +62,7 @@ program
   .description("print the pairs, unnamed")
   .action(sheet);
 program
-  .command("report <pairs> <answers>")
-  .description('read lines such as "17 A" or "18 same"')
+  .command("report <pairs> <answers> <name>")
+  .description('read lines such as "17 A" or "18 same", and write results/everyday/NAME.json')
   .action(report);
 await program.parseAsync();
