@@ -37,7 +37,7 @@ const COMPARED_PAIRS = 500;
 const FAR = 0.7;
 const SURFACE_ERRORS = ["duplication", "spelling", "punctuation"];
 
-const [data, headed] = requireArguments("DATA");
+const [data, headed] = requireArguments("DATA", "[MODEL]");
 const { peers } = JSON.parse(await readText(packagePath("results/judge.json")));
 const { judge } = await openJudgeFolder(BUNDLED_JUDGE, {});
 const pairOf = ({ source, target }: Labelled): TextPair => [source, target];

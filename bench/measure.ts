@@ -10,7 +10,8 @@ import { writeSafely } from "../src/io/write.js";
 /** The script's arguments, one for each name. */
 export function requireArguments(...names: string[]): string[] {
   const given = process.argv.slice(2);
-  if (given.length === names.length) return given;
+  const needed = names.filter((name) => !name.startsWith("[")).length;
+  if (given.length >= needed && given.length <= names.length) return given;
   console.error(`Usage: npx tsx bench/${basename(process.argv[1])} ${names.join(" ")}`);
   process.exit(2);
 }
