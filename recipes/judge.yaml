@@ -6,7 +6,7 @@ vocabulary: { kind: subword, size: 22000 }
 longestInput: 120
 meaningThreshold: 0.5
 fluencyThreshold: 0.5
-candidateThresholds: { meaning: 0.98, fluency: 0.8 }
+candidateThresholds: { meaning: 0.95, fluency: 0.8 }
 model:
   deberta: # a pretrained model brings its own
     { width: 768, heads: 12, feedForwardWidth: 3072, layers: 6, buckets: 256, maxDistance: 512 }
