@@ -26,7 +26,11 @@ for (const file of files) {
     all.filter((text) => plainWords(text).length <= SHORT_WORDS),
   );
   const texts = short.slice(0, SENTENCES_PER_FILE);
-  const { stdout, peakMegabytes } = otherwords([...flags, "--json"], texts.join("\n"));
+  // The peak is that of one process, so it must do all the work.
+  const { stdout, peakMegabytes } = otherwords(
+    [...flags, "--json", "--jobs", "1"],
+    texts.join("\n"),
+  );
   const results: ParaphraseResult[] = linesOf(stdout).map((line) => JSON.parse(line));
   let sameAlone = 0;
   for (const result of results)

@@ -28,6 +28,8 @@ const node = await bundle({
     "io/pool-worker",
   ),
   platform: "node",
+  // The UMD build of jsonc-parser hides its imports from a bundler.
+  mainFields: ["module", "main"],
   outdir: "dist",
   splitting: true,
   // As deep as src/io/paths.ts, which finds the package from its own place.

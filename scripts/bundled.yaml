@@ -1,12 +1,24 @@
-# The bundled model's first stage. docs/bundled-model.md gives the commands that use it.
-extends: scsved-t5
+# The bundled model. docs/bundled-model.md gives the commands that use it.
+extends: t5
 language: en
-training: { epochs: 2 }
-refinement: null
+decoding:
+  rounds: 1
+  decoder: beam
+  controls:
+    low: [{ change: 0.1 }]
+    medium: [{ change: 0.2 }, { change: 0.3 }, { change: 0.55 }]
+    high: [{ change: 0.55 }, { change: 0.8 }]
+  leastLogProb: { low: -0.24, medium: -0.33, high: -0.38 }
+ranking: { logProb: 1, newWord: 0.03, votes: 0.1 }
 data:
-  - { name: "Model-written groups, in data/ of the repository", licence: MIT }
-  - { name: "Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }
-  - { name: "CLINC150 (Larson et al., 2019)", licence: CC BY 3.0 }
-  - { name: "PAWS (Zhang, Baldridge and He, 2019)", licence: "free for any purpose" }
-  - { name: "COCO captions (Lin et al., 2014)", licence: CC BY 4.0 }
+  - {
+      name: "Model-written groups and model-labelled candidates, in data/ of the repository",
+      licence: MIT,
+    }
+  - { name: "Sentences of Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }
+  - { name: "Sentences of Mozilla Common Voice and of the 18F handbook", licence: CC0 }
+  - { name: "Sentences of Synthetic-Persona-Chat (Jandaghi et al., 2023)", licence: CC BY 4.0 }
+  - { name: "Sentences of Taskmaster (Byrne et al., 2020, 2024)", licence: CC BY 4.0 }
+  - { name: "Sentences of CLINC150 (Larson et al., 2019)", licence: CC BY 3.0 }
+  - { name: "Sentences of Wikipedia, from Stahlberg et al. (2022)", licence: CC BY 4.0 }
   - { name: "The weights of t5-small (Raffel et al., 2020)", licence: Apache 2.0 }

@@ -19,7 +19,7 @@ export function checkControls(
   if (like !== undefined && !hasFormLatent(manifest))
     throw new InputError("This model has no latent of form, so it cannot follow --like.");
   if (style === undefined || (settings.styles as string[] | undefined)?.includes(style)) return;
-  throw new InputError(`This model has not learned the style ${style}. The model "large" has.`);
+  throw new InputError(`This model has not learned the style ${style}. The bundled one has.`);
 }
 
 export function checkText(text: unknown): string {
@@ -46,7 +46,7 @@ export interface ParaphraseOptions {
   style?: (typeof STYLES)[number];
   /** A sentence whose form to follow. It needs a model with a latent of form, as SCSVED has. */
   like?: string;
-  /** Default `greedy`, or `sample` for a model without a latent. */
+  /** By default the model's own choice, which for the bundled one is `beam`. */
   decoder?: "greedy" | "beam" | "sample";
   /** The width of the beam, up to 50. Default 5. */
   beam?: number;

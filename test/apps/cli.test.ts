@@ -71,7 +71,7 @@ describe("a bad model folder gets one line", () => {
     ["manifest.json", edited({ architecture: "gpt" }), /Unknown architecture "gpt"/],
     [
       "manifest.json",
-      (bytes) => String(bytes).replace('"decoderLayers": 4', '"decoderLayers": 5'),
+      (bytes) => String(bytes).replace('"decoderLayers": 6', '"decoderLayers": 7'),
       /do not fit its settings/,
     ],
     ["manifest.json", (bytes) => bytes.subarray(0, 50), /manifest.json is damaged/],

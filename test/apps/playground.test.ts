@@ -87,6 +87,15 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     expect(await page.locator("main b").count()).toBe(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
 
+    const plain = "I can't come to the meeting, so tell them I'm sorry.";
+    await type(page, plain);
+    const usual = await alternativesOn(page);
+    await page.locator("#style").selectOption("formal");
+    const formal = await alternativesOn(page);
+    expect(formal.length).toBeGreaterThan(0);
+    expect(formal).not.toEqual(usual);
+    await type(page, text);
+
     const long = "Word. ".repeat(20_000);
     const file = { name: "long.txt", mimeType: "text/plain", buffer: Buffer.from(long) };
     for (const add of [() => page.locator("#file").setInputFiles(file), () => type(page, long)]) {

@@ -42,9 +42,10 @@ test("outputs and references of unequal length are an error that says so", async
   );
 });
 
-test("saved outputs score as the model did, and both engines draw the same latents", async () => {
+test("saved outputs score as the model did", async () => {
   const direct = await evaluate(file, {
     model: BUNDLED_MODEL,
+    decoder: "sample",
     cosine: false,
     saveOutputs: path("model.jsonl"),
   });
@@ -52,13 +53,18 @@ test("saved outputs score as the model did, and both engines draw the same laten
   expect((await evaluate(file, { outputs: path("model.jsonl"), cosine: false })).scores).toEqual(
     direct.scores,
   );
-  const onOnnx = readLines(path("model.jsonl")).flatMap(({ draws }) => draws);
-  const onTorch = (await outputsOf({ model: BUNDLED_MODEL, engine: "torch" })).flatMap(
-    ({ draws }) => draws,
-  );
-  expect(onTorch.filter((text, index) => text === onOnnx[index]).length).toBeGreaterThan(
-    0.7 * onOnnx.length,
-  );
+});
+
+test("both engines draw the same latents", async () => {
+  const drawsOn = async (engine, seed) => {
+    const outputs = await outputsOf({ model: "test/fixtures/format-1/tcvae", engine, seed });
+    return outputs.flatMap(({ draws }) => draws);
+  };
+  const onOnnx = await drawsOn("onnx", 0);
+  const shared = async (seed) =>
+    (await drawsOn("torch", seed)).filter((text, index) => text === onOnnx[index]).length;
+  // Int8 changes some outputs of this tiny model, but far fewer than other latents do.
+  expect(await shared(0)).toBeGreaterThan(Math.max(onOnnx.length / 3, 2 * (await shared(1))));
 });
 
 test("a group is scored against its first four references only", async () => {

@@ -1,7 +1,7 @@
 // The shipped adapter, without its base, which is too large to fetch for a test.
 import { expect, test } from "vitest";
 import { ModelProposer } from "../../src/generation/proposer.js";
-import { folderNamed, readModel } from "../../src/io/folder.js";
+import { BUNDLED_MODEL, folderNamed, readManifest, readModel } from "../../src/io/folder.js";
 import { packagePath } from "../../src/io/paths.js";
 import { parametersOf } from "../../src/io/pretrained/adapted.js";
 import { isStoredWithAdapter } from "../../src/models/t5/controlled.js";
@@ -16,6 +16,11 @@ test("it holds every weight that its base lacks, and decodes as its recipe says"
   expect(new Map(shapes)).toEqual(new Map(wanted.map(({ name, shape }) => [name, shape])));
   const { decoding, ranking } = await loadRecipe(packagePath("scripts/large.yaml"));
   expect(stored.manifest).toMatchObject({ decoding, ranking });
+});
+
+test("the bundled model also decodes as its recipe says", async () => {
+  const { decoding, ranking } = await loadRecipe(packagePath("scripts/bundled.yaml"));
+  expect(await readManifest(BUNDLED_MODEL)).toMatchObject({ decoding, ranking });
 });
 
 test.each([

@@ -1,6 +1,10 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { MaskedPrompt } from "../../src/generation/masked-prompt.js";
+import { ModelProposer } from "../../src/generation/proposer.js";
 import { InputError, Paraphraser } from "../../src/index.js";
+import { BUNDLED_MODEL } from "../../src/io/folder.js";
+import { openFolder } from "../../src/io/open-folder.js";
+import { paraphraseSettings } from "../../src/paraphrase/options.js";
 import { inBatches } from "../../src/paraphrase/stream-batches.js";
 import { changeBetween } from "../../src/text/change.js";
 import { plainForm } from "../../src/text/words.js";
@@ -31,7 +35,7 @@ test("the bundled model gives paraphrases that differ from the input and from ea
     new Set([PASSWORD, ...result.paraphrases.map(({ text }) => text)].map(plainForm)).size,
   ).toBe(4);
   for (const { text, meaning, change } of result.paraphrases) {
-    expect(meaning).toBeGreaterThanOrEqual(paraphraser.manifest.meaningThreshold);
+    expect(meaning).toBeGreaterThan(0.5);
     expect(change).toBeCloseTo(changeBetween(PASSWORD, text), 2);
   }
 });
@@ -147,7 +151,7 @@ test("a clause keeps its closing colon, and a later one gains no capital", () =>
   const spans = [{ start: 0, end: 5, text: "Anika", kind: "name" }];
   const prompt = new MaskedPrompt(
     { text: "Anika knows the code:", spans, midSentence: true },
-    manifest,
+    { ...manifest, input: "masked" },
     undefined,
   );
   expect(prompt.restore(`The code is known to ${manifest.sentinels[0]}.`)).toBe(
@@ -155,15 +159,26 @@ test("a clause keeps its closing colon, and a later one gains no capital", () =>
   );
 });
 
-test("a long sentence is reworded one clause at a time", async () => {
-  const clauses = [
-    "I would like to buy a new phone before the end of the month",
-    "I do not have enough money in my account at the moment.",
-  ];
-  const { paraphrases } = await paraphraser.paraphrase(clauses.join(", but "));
+const CLAUSES = [
+  "I would like to buy a new phone before the end of the month",
+  "I do not have enough money in my account at the moment.",
+];
+
+test("a long sentence is reworded whole", async () => {
+  const { paraphrases } = await paraphraser.paraphrase(CLAUSES.join(", but "));
   expect(paraphrases).not.toEqual([]);
-  for (const { text } of paraphrases)
-    expect(clauses.filter((clause) => text.includes(clause))).toHaveLength(1);
+  for (const { text } of paraphrases) expect(text).toMatch(/phone.*month.*account/);
+});
+
+test("a model with masked input rewords a long sentence one clause at a time", async () => {
+  const { generator, manifest, dispose } = await openFolder(BUNDLED_MODEL, {});
+  const text = CLAUSES.join(", but ");
+  const source = { text, start: 0, end: text.length, spans: [], midSentence: false };
+  const controls = paraphraseSettings.parse({ count: 1, beam: 1 });
+  const proposer = new ModelProposer(generator, { ...manifest, input: "masked" });
+  const [proposals] = await proposer.propose([{ source, controls }], 0).finally(dispose);
+  const kept = proposals.map(({ text }) => CLAUSES.filter((one) => text.includes(one)).length);
+  expect(Math.min(...kept)).toBe(1);
 });
 
 describe("batching a stream", () => {

@@ -60,7 +60,8 @@ const SHRUNK = {
     "model.semantic.width": 16,
     "model.syntactic.width": 8,
   },
-  t5: { pretrained: null, "model.adapter": null, "model.t5": T5 },
+  // Without a pretrained start, a frozen word table would stay random.
+  t5: { pretrained: null, "model.adapter": null, "model.frozenLayers": 0, "model.t5": T5 },
   "scsved-t5": {
     pretrained: null,
     "model.t5": T5,

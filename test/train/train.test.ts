@@ -136,7 +136,7 @@ test("fine-tuning starts from the bundled model, learns the user's pairs, and ke
     "training.direction": "forward",
     "training.learningRate": 1e-3,
   };
-  await run("scsved-t5", "tuned", { from: "bundled", set });
+  await run("t5", "tuned", { from: "bundled", set });
   const losses = readLines(path("tuned/log.jsonl")).flatMap(({ kind, terms }) =>
     kind === "validation" ? [terms.loss] : [],
   );
@@ -148,13 +148,13 @@ test("fine-tuning starts from the bundled model, learns the user's pairs, and ke
     { name: "pairs.jsonl", licence: "not stated" },
   ]);
 
-  await expect(run("scsved", "other", { from: "bundled", set })).rejects.toThrow("is a scsved-t5");
+  await expect(run("scsved", "other", { from: "bundled", set })).rejects.toThrow("is a t5");
   await expect(
-    run("scsved-t5", "other", { from: "bundled", set: { "model.latentWidth": 8 } }),
+    run("t5", "other", { from: "bundled", set: { "model.frozenLayers": 2 } }),
   ).rejects.toThrow("cannot be set");
-  await expect(
-    run("scsved-t5", "tuned", { from: path("tuned"), set, overwrite: true }),
-  ).rejects.toThrow("would replace");
+  await expect(run("t5", "tuned", { from: path("tuned"), set, overwrite: true })).rejects.toThrow(
+    "would replace",
+  );
 });
 
 test("patience ends a phase that has stopped improving", async () => {
