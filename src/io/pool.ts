@@ -75,15 +75,14 @@ export class Pool {
     const pool = this;
     return new (class extends TextGenerator {
       override async generate(draws: Draw[], options: GenerateOptions): Promise<Generation[][]> {
+        const sources = draws.map(({ text }) => text);
+        if (!(await pool.pays(sources))) return local.generate(draws, options);
         const { signal, ...search } = options;
         // A caller's draw may carry more than can be sent to a process.
         const plain = draws.map(({ text, key, copyPenalty, spread, like, control, greedy }) => {
           return { text, key, copyPenalty, spread, like, control, greedy };
         });
-        const sources = draws.map(({ text }) => text);
-        return (await pool.pays(sources))
-          ? pool.spread("generate", { ...model, search }, plain, sources, signal)
-          : local.generate(draws, options);
+        return pool.spread("generate", { ...model, search }, plain, sources, signal);
       }
     })(local.network, local.tokenizer, local.limits);
   }
