@@ -4,9 +4,10 @@ import type { ParameterSpec } from "./parameters.js";
 
 export type FloatWeight = HostArray<Float32Array>;
 
-/** A matrix whose row i is `data[i] × scales[i]`. */
+/** A matrix whose row i is `data[i] × scales[i]`, and then `× deviations + means` if it has those. */
 export interface QuantisedWeight extends HostArray<Int8Array> {
   scales: Float32Array;
+  columns?: { means: Float32Array; deviations: Float32Array };
 }
 
 export type Weight = FloatWeight | QuantisedWeight;
@@ -36,17 +37,32 @@ export function quantise(weight: Weight): Weight {
   return { data, scales, shape: weight.shape };
 }
 
-export function dequantise(weight: Weight): FloatWeight {
-  if (!isQuantised(weight)) return weight;
-  const width = weight.shape[1];
-  const data = new Float32Array(weight.data).map(
-    (level, index) => level * weight.scales[Math.floor(index / width)],
+/** As `quantise`, after giving each column a mean of 0 and a standard deviation of 1. */
+export function quantiseByColumns(weight: Weight): Weight {
+  if (isQuantised(weight)) return weight;
+  const [rows, width] = weight.shape;
+  const columnMeans = (of: (value: number, column: number) => number): Float32Array => {
+    const sums = new Float64Array(width);
+    for (let at = 0; at < rows * width; at++) sums[at % width] += of(weight.data[at], at % width);
+    return Float32Array.from(sums, (sum) => sum / rows);
+  };
+  const means = columnMeans((value) => value);
+  const deviations = columnMeans((value, column) => (value - means[column]) ** 2).map(Math.sqrt);
+  const data = weight.data.map(
+    (value, at) => (value - means[at % width]) / (deviations[at % width] || 1),
   );
-  return { data, shape: weight.shape };
+  return { ...quantise({ data, shape: weight.shape }), columns: { means, deviations } };
 }
 
-export function mapWeights(weights: Weights, convert: (weight: Weight) => Weight): Weights {
-  return new Map([...weights].map(([name, weight]) => [name, convert(weight)]));
+export function dequantise(weight: Weight): FloatWeight {
+  if (!isQuantised(weight)) return weight;
+  const { scales, columns, shape } = weight;
+  const width = shape[1];
+  const data = new Float32Array(weight.data).map((level, at) => {
+    const value = level * scales[Math.floor(at / width)];
+    return columns ? value * columns.deviations[at % width] + columns.means[at % width] : value;
+  });
+  return { data, shape };
 }
 
 /** The stored values of a parameter, which must have the shape that the model declares. */

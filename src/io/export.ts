@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { mapWeights, quantise } from "../backend/weights.js";
 import { InputError, type Notify } from "../errors.js";
 import { CROSS_ENCODER } from "../models/architectures.js";
 import { folderNamed, MODEL_FILES, readManifest, readModel, writeModel } from "./folder.js";
+import { int8Model } from "./int8.js";
 import { onnxRunner } from "./open.js";
 import { loadRuntime } from "./runtime.js";
 import { baseOf, generatorOf, judgeOf, type StoredModel } from "./stored-model.js";
@@ -52,10 +52,7 @@ export async function exportModel(
   let stored = await readModel(
     options.merge ? await wholeModelFolder(folder, options.notify) : named,
   );
-  if (options.int8) {
-    const manifest = { ...stored.manifest, quantisation: "int8-rows-7bit" } as const;
-    stored = { ...stored, manifest, weights: mapWeights(stored.weights, quantise) };
-  }
+  if (options.int8) stored = int8Model(stored);
   const graphs = isAdapter && !options.merge ? [] : await recordGraphs(stored);
   const onnx = options.onnx
     ? [...graphs].map(([name, bytes]) => ({ path: join(out, `${name}.onnx`), bytes }))

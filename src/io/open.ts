@@ -1,12 +1,12 @@
 import { OnnxRunner, type OnnxRuntime } from "../backend/onnx/runner.js";
 import type { Runner } from "../backend/runner.js";
-import { mapWeights, quantise } from "../backend/weights.js";
 import { InputError } from "../errors.js";
 import { ModelProposer } from "../generation/proposer.js";
 import type { TextGenerator } from "../generation/text-generator.js";
 import type { Manifest } from "../models/manifest.js";
 import { type Backend, localBackend } from "../paraphrase/backend.js";
 import { discriminatorJudge, type Judge } from "../scoring/judge.js";
+import { int8Model } from "./int8.js";
 import { generatorOf, judgeOf, type StoredModel } from "./stored-model.js";
 
 /** A model on an engine, ready to generate. */
@@ -24,11 +24,11 @@ export interface OpenJudge {
 
 /** A float model is quantised as it opens, so it gives what its int8 export gives. */
 export function onnxRunner(
-  { weights }: StoredModel,
+  stored: StoredModel,
   runtime: OnnxRuntime,
   onRecorded?: (name: string, file: Uint8Array) => void,
 ): Runner {
-  return new OnnxRunner(runtime, mapWeights(weights, quantise), onRecorded);
+  return new OnnxRunner(runtime, int8Model(stored).weights, onRecorded);
 }
 
 export function openModel(stored: StoredModel, runner: Runner): OpenModel {

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { sizeOf } from "../backend/ops.js";
 import { isQuantised, type Weight, type Weights } from "../backend/weights.js";
 
-/** The name suffix of the tensor that holds a quantised matrix's scales. */
-const SCALES = ":scales";
+/** The vectors of a quantised matrix are stored as `NAME:scales` and so on. */
+const VECTOR_SUFFIX = /:(scales|means|deviations)$/;
 
 const entry = z.object({
   dtype: z.enum(["F32", "BF16", "I8", "I64"]),
@@ -22,9 +22,9 @@ export function encodeSafetensors({ weights, metadata }: TensorFile): Uint8Array
   const tensors = [...weights]
     .flatMap(([name, weight]) => [
       { name, data: weight.data, shape: weight.shape },
-      ...(isQuantised(weight)
-        ? [{ name: name + SCALES, data: weight.scales, shape: [weight.shape[0]] }]
-        : []),
+      ...Object.entries(
+        isQuantised(weight) ? { scales: weight.scales, ...weight.columns } : {},
+      ).map(([part, data]) => ({ name: `${name}:${part}`, data, shape: [data.length] })),
     ])
     // Floats first keeps them aligned, so that a reader can view them without a copy.
     .sort((a, b) => b.data.BYTES_PER_ELEMENT - a.data.BYTES_PER_ELEMENT)
@@ -96,11 +96,19 @@ export function decodeSafetensors(file: Uint8Array): TensorFile {
   }
   const weights: Weights = new Map();
   for (const [name, tensor] of tensors) {
-    const scales = tensors.get(name + SCALES)?.data;
-    if (tensor.data instanceof Int8Array && scales?.length !== tensor.shape[0])
-      throw new Error(`${name} lacks its scales`);
-    if (!name.endsWith(SCALES))
-      weights.set(name, (scales ? { ...tensor, scales } : tensor) as Weight);
+    if (VECTOR_SUFFIX.test(name)) continue;
+    const vector = (part: string, axis: number): Float32Array => {
+      const data = tensors.get(`${name}:${part}`)?.data;
+      if (data instanceof Float32Array && data.length === tensor.shape[axis]) return data;
+      throw new Error(`${name} lacks its ${part}`);
+    };
+    const vectors = tensor.data instanceof Int8Array && {
+      scales: vector("scales", 0),
+      ...(tensors.has(`${name}:means`) && {
+        columns: { means: vector("means", 1), deviations: vector("deviations", 1) },
+      }),
+    };
+    weights.set(name, { ...tensor, ...vectors } as Weight);
   }
   return { weights, metadata };
 }

@@ -89,7 +89,7 @@ const manifestSchema = z.object({
   ...judgeThresholds,
   decoding: decodingSettings.prefault({}),
   ranking: rankingSettings.prefault({}),
-  quantisation: z.enum(["none", "int8-rows-7bit"]),
+  quantisation: z.enum(["none", "int8-rows-7bit", "int8-rows-7bit-standardised"]),
   training: z.object({
     recipe: z.string(),
     seed: z.int(),

@@ -4,7 +4,7 @@ import { OnnxRunner } from "../../src/backend/onnx/runner.js";
 import { noDropout } from "../../src/backend/ops.js";
 import { Random } from "../../src/backend/random.js";
 import { storedWeights, TorchRunner } from "../../src/backend/torch/runner.js";
-import { mapWeights, quantise } from "../../src/backend/weights.js";
+import { int8Model } from "../../src/io/int8.js";
 import { loadRuntime, loadWasmRuntime } from "../../src/io/runtime.js";
 import { decodeSafetensors, encodeSafetensors } from "../../src/io/safetensors.js";
 import { generatorOf } from "../../src/io/stored-model.js";
@@ -77,7 +77,7 @@ const FULL_LOGITS = {
     ).teacherForced(target, noise),
 };
 
-const int8 = (weights) => mapWeights(weights, quantise);
+const int8 = (weights, manifest) => int8Model({ manifest, weights }).weights;
 /** Each with the largest `relativeError` that its log-probabilities may have against float32's. */
 const ENGINES = [
   ["libtorch", 1e-4, async (weights) => new TorchRunner(engine, storedWeights(weights))],
@@ -85,12 +85,12 @@ const ENGINES = [
   [
     "ONNX Runtime in int8",
     0.06,
-    async (weights) => new OnnxRunner(await loadRuntime(), int8(weights)),
+    async (weights, manifest) => new OnnxRunner(await loadRuntime(), int8(weights, manifest)),
   ],
   [
     "WebAssembly in int8",
     0.06,
-    async (weights) => new OnnxRunner(await loadWasmRuntime(), int8(weights)),
+    async (weights, manifest) => new OnnxRunner(await loadWasmRuntime(), int8(weights, manifest)),
   ],
 ];
 
@@ -219,7 +219,10 @@ describe.each(GENERATORS)("%s", (name) => {
     (engineName, tolerance, runnerOf) => {
       const open = async (weights = tiny.trainer.runner.weights()) => {
         const manifest = { ...tiny.recipe, settings: tiny.recipe.model };
-        return generatorOf({ manifest, tokenizer: tiny.tokenizer }, await runnerOf(weights));
+        return generatorOf(
+          { manifest, tokenizer: tiny.tokenizer },
+          await runnerOf(weights, manifest),
+        );
       };
 
       /** The first row's log-probabilities along its target, reading `stride` tokens at a step. */
@@ -261,8 +264,11 @@ describe.each(GENERATORS)("%s", (name) => {
         "%s would break that bound",
         async (_, fault) => {
           const weights = tiny.trainer.runner.weights();
-          const faulty = mapWeights(int8(weights), (weight) =>
-            weight.scales ? fault(weight) : weight,
+          const faulty = new Map(
+            [...int8(weights, { settings: tiny.recipe.model })].map(([key, weight]) => [
+              key,
+              weight.scales ? fault(weight) : weight,
+            ]),
           );
           const [broken, sound] = [
             await stepwise(await open(faulty), tiny.pairs),

@@ -14,13 +14,22 @@ interface Quantised {
   scales: GraphNode;
 }
 
+interface Matrix extends Quantised {
+  columns?: { means: GraphNode; deviations: GraphNode };
+}
+
+/** Undoes the standardising of a matrix's columns in some of its rows. */
+function restored(rows: Tensor, { columns }: Matrix): Tensor {
+  return columns ? rows.mul(columns.deviations).add(columns.means) : rows;
+}
+
 /** The step between the levels of a row whose largest value is 1. */
 const LEVEL = constant(Float32Array.of(1 / 127), []);
 const ZERO_POINT = constant(Uint8Array.of(128), []);
 
 /** Ops that build an ONNX graph. Products with a quantised matrix are done in integers. */
 export class Recorder implements Ops {
-  private readonly matrices = new WeakMap<Tensor, Quantised>();
+  private readonly matrices = new WeakMap<Tensor, Matrix>();
   private readonly activations = new WeakMap<Tensor, Quantised>();
   private readonly zeros = new WeakSet<Tensor>();
 
@@ -28,10 +37,16 @@ export class Recorder implements Ops {
     const levels = constant(weight.data, weight.shape);
     if (weight.data.every((value) => value === 0)) this.zeros.add(levels);
     if (!isQuantised(weight)) return levels;
-    const scales = constant(weight.scales, [weight.scales.length]);
+    const vector = (values: Float32Array): GraphNode => constant(values, [values.length]);
+    const { columns } = weight;
+    const matrix = {
+      levels,
+      scales: vector(weight.scales),
+      columns: columns && { means: vector(columns.means), deviations: vector(columns.deviations) },
+    };
     // The floats enter a graph only if something other than `linear` or `embedding` reads them.
-    const floats = levels.toFloat().mul(scales.unsqueeze(1));
-    this.matrices.set(floats, { levels, scales });
+    const floats = restored(levels.toFloat().mul(matrix.scales.unsqueeze(1)), matrix);
+    this.matrices.set(floats, matrix);
     return floats;
   }
 
@@ -59,10 +74,8 @@ export class Recorder implements Ops {
   embedding(table: Tensor, ids: Tensor): Tensor {
     const matrix = this.matrices.get(table);
     if (!matrix) return recorded(table).apply("Gather", [ids]);
-    return matrix.levels
-      .apply("Gather", [ids])
-      .toFloat()
-      .mul(matrix.scales.apply("Gather", [ids]).unsqueeze(-1));
+    const levels = matrix.levels.apply("Gather", [ids]).toFloat();
+    return restored(levels.mul(matrix.scales.apply("Gather", [ids]).unsqueeze(-1)), matrix);
   }
 
   layerNorm(input: Tensor, gain: Tensor, bias: Tensor, epsilon: number): Tensor {
@@ -137,7 +150,11 @@ export class Recorder implements Ops {
     });
   }
 
-  private integerProduct(input: GraphNode, matrix: Quantised): Tensor {
+  private integerProduct(input: GraphNode, { columns, ...matrix }: Matrix): Tensor {
+    if (columns) {
+      const product = this.integerProduct(recorded(input.mul(columns.deviations)), matrix);
+      return product.add(input.mul(columns.means).sum(-1).unsqueeze(-1));
+    }
     const { levels, scales } = this.activations.get(input) ?? this.quantiseRows(input);
     const operands = [matrix.levels.permute([1, 0]), LEVEL, matrix.scales, ZERO_POINT];
     return levels.apply("com.microsoft:MatMulIntegerToFloat", operands, {}, "float32").mul(scales);

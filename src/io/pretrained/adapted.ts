@@ -1,17 +1,12 @@
 // Models that store only an adapter, and take their other weights from a pretrained base.
 import { Recorder } from "../../backend/onnx/recorder.js";
 import { type ParameterSpec, ParameterTree } from "../../backend/parameters.js";
-import {
-  dequantise,
-  type FloatWeight,
-  quantise,
-  type Weights,
-  weightFor,
-} from "../../backend/weights.js";
+import { dequantise, type FloatWeight, type Weights, weightFor } from "../../backend/weights.js";
 import { InputError, type Notify } from "../../errors.js";
 import type { ControlledT5Settings } from "../../models/t5/controlled.js";
 import { isAdapterParameter, mergeAdapter, rootMeanSquare } from "../../nn/adapter.js";
 import type { TokenizerDefinition } from "../../tokenizer/tokenizer.js";
+import { int8Model, int8Weight } from "../int8.js";
 import { baseOf, buildModel, type StoredModel } from "../stored-model.js";
 import { PretrainedCheckpoint } from "./checkpoint.js";
 import { type PretrainedWeights, t5Weights } from "./t5.js";
@@ -65,11 +60,8 @@ export async function mergedModel(stored: StoredModel, notify: Notify): Promise<
   };
   const weights: Weights = new Map();
   for (const spec of specs.values())
-    if (!isAdapterParameter(spec.name)) weights.set(spec.name, quantise(merged(spec)));
+    if (!isAdapterParameter(spec.name))
+      weights.set(spec.name, int8Weight(manifest, spec.name, merged(spec)));
   const settings = { ...manifest.settings, adapter: null };
-  return {
-    manifest: { ...manifest, settings, quantisation: "int8-rows-7bit" },
-    tokenizer,
-    weights,
-  };
+  return int8Model({ manifest: { ...manifest, settings }, tokenizer, weights });
 }

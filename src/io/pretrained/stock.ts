@@ -1,11 +1,12 @@
 // A T5 checkpoint from elsewhere, as a model of ours.
 import { z } from "zod";
 import { sizeOf } from "../../backend/ops.js";
-import { quantise, type Weights } from "../../backend/weights.js";
+import type { Weights } from "../../backend/weights.js";
 import { FORMAT_VERSION, parseManifest } from "../../models/manifest.js";
 import { controlledT5Settings } from "../../models/t5/controlled.js";
 import { pruneVocabulary } from "../../tokenizer/pruning.js";
 import { Tokenizer } from "../../tokenizer/tokenizer.js";
+import { int8Model, int8Weight } from "../int8.js";
 import type { StoredModel } from "../stored-model.js";
 import { parametersOf } from "./adapted.js";
 import type { PretrainedCheckpoint } from "./checkpoint.js";
@@ -54,7 +55,7 @@ export async function stockModel(
     prefix: prefix ?? (await prefixOf(checkpoint)),
     meaningThreshold: null,
     decoding: { drawsPerResult: 3, controls: { low: [{}], medium: [{}], high: [{}] } },
-    quantisation: "int8-rows-7bit",
+    quantisation: "none",
     training: { ...untrained, recipe: checkpoint.name, data },
   };
   const weights: Weights = new Map();
@@ -66,10 +67,8 @@ export async function stockModel(
   const pretrained = await t5Weights(checkpoint, definition, settings);
   for (const spec of parametersOf(stored)) {
     const { name, shape } = spec;
-    weights.set(
-      name,
-      quantise(pretrained(spec) ?? { data: new Float32Array(sizeOf(shape)), shape }),
-    );
+    const weight = pretrained(spec) ?? { data: new Float32Array(sizeOf(shape)), shape };
+    weights.set(name, int8Weight(stored.manifest, name, weight));
   }
-  return stored;
+  return int8Model(stored);
 }
