@@ -33,7 +33,7 @@ export async function openBackend(
   const named = judge ?? (usesBundledJudge(model.manifest) ? BUNDLED_JUDGE : undefined);
   const opened =
     named === undefined ? undefined : await openJudgeFolder(named, { device, pool }, turns?.step);
-  const backend = backendOf(model, opened, device === "cuda" ? 1 : pool.count);
+  const backend = backendOf(model, opened, pool.count);
   return { ...backend, dispose: () => backend.dispose().finally(() => pool.dispose()) };
 }
 

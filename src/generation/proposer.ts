@@ -99,14 +99,17 @@ export class ModelProposer implements Proposer {
     const draws = parts.flat().flatMap((part) => {
       const search = this.searchFor(part.controls, round);
       return this.drawsFor(part.prompt.text, part.controls, round).map((draw) => ({
-        ...draw,
+        draw,
         part,
         search,
       }));
     });
     // Draws that ask for the same search are decoded together, whatever their other controls.
     for (const alike of groupsOf(draws, ({ search }) => `${search.decoder} ${search.beam}`)) {
-      const generated = await this.generator.generate(alike, { ...alike[0].search, signal });
+      const generated = await this.generator.generate(
+        alike.map(({ draw }) => draw),
+        { ...alike[0].search, signal },
+      );
       for (const [index, { part }] of alike.entries()) {
         const kept = generated[index].slice(0, part.controls.raw ? 1 : undefined);
         part.found.push(

@@ -62,7 +62,6 @@ export function sharesOf(sources: string[], count: number): number[][] {
 export class Pool {
   private workers: Promise<Tinypool> | undefined;
   private weights = 0;
-  private size: number | undefined;
 
   /** `aside` wraps each wait for the workers. */
   constructor(
@@ -78,11 +77,7 @@ export class Pool {
         const sources = draws.map(({ text }) => text);
         if (!(await pool.pays(sources))) return local.generate(draws, options);
         const { signal, ...search } = options;
-        // A caller's draw may carry more than can be sent to a process.
-        const plain = draws.map(({ text, key, copyPenalty, spread, like, control, greedy }) => {
-          return { text, key, copyPenalty, spread, like, control, greedy };
-        });
-        return pool.spread("generate", { ...model, search }, plain, sources, signal);
+        return pool.spread("generate", { ...model, search }, draws, sources, signal);
       }
     })(local.network, local.tokenizer, local.limits);
   }
@@ -102,12 +97,11 @@ export class Pool {
     };
   }
 
-  /** How many workers there may be. Ask only after the models have been added. */
+  /** How many workers there may be for the models added so far. With none, the work is local. */
   get count(): number {
+    if (this.weights === 0) return 1;
     const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    this.size ??=
-      this.jobs === "auto" ? jobsThatFit(threadsAllowed(), this.weights, memory) : this.jobs;
-    return this.size;
+    return this.jobs === "auto" ? jobsThatFit(threadsAllowed(), this.weights, memory) : this.jobs;
   }
 
   async dispose(): Promise<void> {
