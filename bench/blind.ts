@@ -2,36 +2,21 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { Command } from "commander";
-import { type Origin, sourceOf } from "../scripts/own-data.js";
 import { groupsOf } from "../src/backend/buckets.js";
 import { Random } from "../src/backend/random.js";
 import type { ParaphraseResult } from "../src/index.js";
 import { jsonLines, linesOf, readText } from "../src/io/files.js";
-import { packagePath } from "../src/io/paths.js";
 import { writeSafely } from "../src/io/write.js";
 import { mean } from "../src/numbers.js";
 import { changeBetween } from "../src/text/change.js";
 import { agreementOf, intervalsOf, LABELS, type Label, sharesOf } from "./blind/figures.js";
+import { openSet, pathOf, type Row, SETS } from "./blind/sets.js";
 import { drawSources } from "./blind/sources.js";
 import { keep, rowsIn } from "./measure.js";
 
-/** A source, each system's results for it, and the two labellers' labels of those. */
-type Row = Origin & {
-  kind: string;
-  results: Record<string, string[]>;
-  first: Record<string, Label>;
-  second: Record<string, Label>;
-};
 type Labeller = "first" | "second";
 
-const SETS = packagePath("bench/blind/sets");
 const SECOND_SHARE = 0.1;
-const pathOf = (set: string): string => `${SETS}/${set}.jsonl`;
-
-async function open(data: string, set: string): Promise<{ rows: Row[]; sources: string[] }> {
-  const rows = await rowsIn<Row>(pathOf(set));
-  return { rows, sources: await Promise.all(rows.map((row) => sourceOf(data, row))) };
-}
 
 /** The pairs that a labeller has yet to label, shuffled. */
 function unlabelled(rows: Row[], labeller: Labeller): { row: number; text: string }[] {
@@ -47,7 +32,7 @@ function unlabelled(rows: Row[], labeller: Labeller): { row: number; text: strin
 async function sources(data: string, set: string): Promise<void> {
   if (!existsSync(pathOf(set))) {
     const others = existsSync(SETS)
-      ? readdirSync(SETS).map((file) => open(data, basename(file, ".jsonl")))
+      ? readdirSync(SETS).map((file) => openSet(data, basename(file, ".jsonl")))
       : [];
     const drawn = await drawSources(
       data,
@@ -58,12 +43,12 @@ async function sources(data: string, set: string): Promise<void> {
       jsonLines(drawn.map((row) => ({ ...row, results: {}, first: {}, second: {} }))),
     );
   }
-  console.log((await open(data, set)).sources.join("\n"));
+  console.log((await openSet(data, set)).sources.join("\n"));
 }
 
 async function add(data: string, set: string, system: string, file: string): Promise<void> {
   const [{ rows, sources }, answers] = [
-    await open(data, set),
+    await openSet(data, set),
     await rowsIn<ParaphraseResult>(file),
   ];
   for (const [index, row] of rows.entries()) {
@@ -75,7 +60,7 @@ async function add(data: string, set: string, system: string, file: string): Pro
 }
 
 async function sheet(data: string, set: string, labeller: Labeller): Promise<void> {
-  const { rows, sources } = await open(data, set);
+  const { rows, sources } = await openSet(data, set);
   for (const [index, { row, text }] of unlabelled(rows, labeller).entries())
     console.log(`${index + 1} Source: ${sources[row]}\n  Result: ${text}`);
 }
@@ -94,7 +79,7 @@ async function label(set: string, labeller: Labeller, file: string): Promise<voi
 }
 
 async function report(data: string, set: string, system: string, name: string): Promise<void> {
-  const { rows, sources } = await open(data, set);
+  const { rows, sources } = await openSet(data, set);
   if (unlabelled(rows, "first").length > 0) throw new Error("Some pairs have no label yet.");
   const figuresOf = (one: string): object => {
     const labelsIn = (some: Row[]): Label[][] =>

@@ -20,6 +20,8 @@ const controls = (...changes: number[]): z.ZodDefault<z.ZodArray<typeof control>
 /** `masked`: every protected span is a sentinel. `verbatim`: only those that have no reading are. */
 export const inputMode = z.enum(["masked", "verbatim"]).default("masked");
 
+const byChange = z.object({ low: z.number(), medium: z.number(), high: z.number() });
+
 /** How a generator is best sampled. The defaults are neutral. */
 export const decodingSettings = z.object({
   /** A sentence that is still short of paraphrases gets another round of draws, up to this many. */
@@ -31,7 +33,17 @@ export const decodingSettings = z.object({
   /** For checked results, where the caller names none. */
   decoder: z.enum(["greedy", "beam", "sample"]).optional(),
   /** A candidate whose mean log-probability is lower is refused, whatever the Judge would say. */
-  leastLogProb: z.object({ low: z.number(), medium: z.number(), high: z.number() }).optional(),
+  leastLogProb: byChange.optional(),
+  /** The weights that give a judged candidate's probability of being good, and the least allowed. */
+  quality: z
+    .object({
+      bias: z.number(),
+      meaning: z.number(),
+      fluency: z.number(),
+      logProb: z.number(),
+      least: byChange,
+    })
+    .optional(),
   /** The standard deviation of the latents. */
   spread: z.number().positive().default(1),
   /** The nats that a word loses by continuing as the source does. Draws take them in turn. */
@@ -48,7 +60,7 @@ export const decodingSettings = z.object({
 
 const weight = (neutral: number): z.ZodDefault<z.ZodNumber> => z.number().default(neutral);
 
-/** What is added to the Judge's probability that a candidate is good, to rank it. */
+/** What is added to the probability that a candidate is good, to rank it. */
 export const rankingSettings = z.object({
   /** For each nat of the generator's mean log-probability. */
   logProb: weight(0.1),

@@ -5,6 +5,7 @@ import { changeBetween } from "../text/change.js";
 import { assemble, type Outcome } from "./assemble.js";
 import type { Request } from "./options.js";
 import { declined, type Models, passagesOf } from "./passage.js";
+import { evidenceOf, logistic } from "./quality.js";
 import type { ParaphraseResult } from "./result.js";
 import { type Candidate, select } from "./select.js";
 
@@ -55,12 +56,22 @@ function addProposal(job: Job, proposal: Proposal, judge?: Judge): void {
   });
 }
 
-/** A later round may find the same text likelier, so the refusal is made anew in each. */
-function refuseUnlikely({ candidates, settings }: Job, { decoding }: Models["manifest"]): void {
-  const least = decoding.leastLogProb?.[settings.change] ?? -Infinity;
+/** A verdict or a later round may change how likely a text is, so the refusal is made anew. */
+function refuseUnlikely({ candidates, settings }: Job, { manifest, judge }: Models): void {
+  if (settings.raw) return;
+  const { leastLogProb, quality } = manifest.decoding;
   for (const candidate of candidates) {
-    if (candidate.fault === undefined || candidate.fault === UNLIKELY)
-      candidate.fault = candidate.logProb < least && !settings.raw ? UNLIKELY : undefined;
+    const { verdict, logProb, fault } = candidate;
+    if (fault && fault !== UNLIKELY) continue;
+    if (quality && verdict && judge)
+      candidate.quality = logistic(
+        evidenceOf({ verdict, logProb }, judge.candidateThresholds),
+        quality,
+      );
+    const unlikely =
+      logProb < (leastLogProb?.[settings.change] ?? -Infinity) ||
+      (candidate.quality ?? 1) < (quality?.least[settings.change] ?? 0);
+    candidate.fault = unlikely ? UNLIKELY : undefined;
   }
 }
 
@@ -144,9 +155,12 @@ async function complete(jobs: Job[], models: Models, signal?: AbortSignal): Prom
     const asked = short.map(({ passage, settings }) => ({ source: passage, controls: settings }));
     for (const [index, proposals] of (await proposer.propose(asked, round, signal)).entries())
       for (const proposal of proposals) addProposal(short[index], proposal, judge);
-    for (const job of short) refuseUnlikely(job, manifest);
+    for (const job of short) refuseUnlikely(job, models);
     if (judge) await judgeAll(judge, short, (job) => shortlist(job, manifest), signal);
-    short.forEach(choose);
+    for (const job of short) {
+      refuseUnlikely(job, models);
+      choose(job);
+    }
   }
   const explained = jobs.filter(({ settings }) => settings.explain);
   if (judge)

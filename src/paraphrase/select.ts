@@ -17,6 +17,8 @@ export interface Candidate extends Proposal {
   /** Why it is rejected: by a guard or the Judge. */
   fault?: Notice;
   verdict?: Verdict;
+  /** The probability that it is good, where the manifest says how to reckon one. */
+  quality?: number;
 }
 
 export interface Selection {
@@ -35,7 +37,7 @@ export function hasNewWord(source: string, target: string): boolean {
 }
 
 /**
- * Picks up to `count` of the candidates without a fault. The Judge's probability that one is
+ * Picks up to `count` of the candidates without a fault. The probability that one is
  * good comes first, and the weights are small beside it.
  */
 export function select(
@@ -44,9 +46,16 @@ export function select(
   { count, change }: Pick<ParaphraseSettings, "count" | "change">,
   weights: Manifest["ranking"],
 ): Selection {
-  const scoreOf = ({ text, verdict, logProb, change: own, bonus = 0 }: Candidate): number =>
+  const scoreOf = ({
+    text,
+    verdict,
+    quality,
+    logProb,
+    change: own,
+    bonus = 0,
+  }: Candidate): number =>
     bonus +
-    (verdict?.meaning ?? 1) * (verdict?.fluency ?? 1) +
+    (quality ?? (verdict?.meaning ?? 1) * (verdict?.fluency ?? 1)) +
     weights.logProb * logProb +
     weights.newWord * Number(hasNewWord(source, text)) +
     weights.offAim * Math.abs(own - AIMS[change]);

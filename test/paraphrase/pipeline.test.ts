@@ -95,3 +95,21 @@ test("what the generator finds unlikely is refused, by a floor for each amount o
   expect([low, medium, high].map(({ texts }) => texts.length)).toEqual([0, 1, 2]);
   expect(medium.rejected).toMatchObject([{ text: candidates[1][0], reason: "unlikely" }]);
 });
+
+test("a sure Judge makes up for an unsure generator, and two doubts together refuse", async () => {
+  const least = { low: 0.5, medium: 0.5, high: 0.1 };
+  const decoding = { quality: { bias: 0, meaning: 0.5, fluency: 0.5, logProb: 4, least } };
+  const [barely, sure] = [
+    { meaning: 0.85, fluency: 0.65 },
+    { meaning: 0.999, fluency: 1 },
+  ];
+  const candidates = [
+    ["Shut the door now.", { ...barely, logProb: -0.01 }],
+    ["Pull the door to now.", { ...barely, logProb: -0.5 }],
+    ["The door must be shut now.", { ...sure, logProb: -0.5 }],
+  ];
+  const { texts, rejected } = await resultOf(candidates, {}, decoding);
+  expect(texts).toEqual(["The door must be shut now.", "Shut the door now."]);
+  expect(rejected).toMatchObject([{ text: "Pull the door to now.", reason: "unlikely" }]);
+  expect((await resultOf(candidates, { change: "high" }, decoding)).texts).toHaveLength(3);
+});
