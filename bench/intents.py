@@ -1,22 +1,19 @@
 """Fits intent classifiers on the training sets in a JSON file, and prints their accuracies as JSON."""
 
 import json
-import random
 import sys
 
 import numpy
 from scipy import stats
-from sentence_transformers import SentenceTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-embeddings = {}
+with open(sys.argv[1], encoding="utf-8") as file:
+    given = json.load(file)
+embeddings = dict(zip(given["texts"], numpy.fromfile(sys.argv[2], "float32").reshape(len(given["texts"]), -1)))
 
 
 def embedded(texts):
-    new = sorted(set(texts) - embeddings.keys())
-    embeddings.update(zip(new, encoder.encode(new, batch_size=64)))
     return numpy.array([embeddings[text] for text in texts])
 
 
@@ -26,28 +23,6 @@ def tfidf(train, test):
 
 
 FEATURES = {"tfidf": tfidf, "embeddings": lambda train, test: (embedded(train), embedded(test))}
-
-
-def edited(text, chance):
-    """As nlpaug's RandomWordAug at its default rate: three words in ten are deleted, or swapped with a neighbour."""
-    words = text.split()
-    places = chance.sample(range(len(words)), max(1, round(0.3 * len(words))))
-    if chance.random() < 0.5:
-        return " ".join(word for place, word in enumerate(words) if place not in places) or text
-    for place in places:
-        other = min(max(place + chance.choice([-1, 1]), 0), len(words) - 1)
-        words[place], words[other] = words[other], words[place]
-    return " ".join(words)
-
-
-def training_sets(draw, count):
-    few, chance = draw["few"], random.Random(draw["seed"])
-    return {
-        "none": few,
-        "duplication": few * (count + 1),
-        "wordEdits": few + [{**row, "text": edited(row["text"], chance)} for row in few * count],
-        "ours": draw["ours"],
-    }
 
 
 def accuracy(features, train, test):
@@ -61,15 +36,16 @@ def interval(values):
     return {"mean": numpy.mean(values), "margin": stats.sem(values) * stats.t.ppf(0.975, len(values) - 1)}
 
 
-with open(sys.argv[1], encoding="utf-8") as file:
-    sets = json.load(file)
 rows = []
-for data in sets:
+for data in given["sets"]:
     for shots in sorted({draw["shots"] for draw in data["draws"]}):
-        draws = [training_sets(draw, data["count"]) for draw in data["draws"] if draw["shots"] == shots]
+        draws = [draw["ways"] for draw in data["draws"] if draw["shots"] == shots]
+        added = numpy.mean([len(draw["ours"]) / len(draw["none"]) - 1 for draw in draws])
         for name, features in FEATURES.items():
             scores = {way: numpy.array([accuracy(features, draw[way], data["test"]) for draw in draws]) for way in draws[0]}
-            summary = {way: interval(values) for way, values in scores.items()}
-            gain = interval(scores["ours"] - scores["duplication"])
-            rows.append({"data": data["name"], "examples": shots, "classifier": name, **summary, "oursOverDuplication": gain})
+            row = {"data": data["name"], "examples": shots, "classifier": name, "addedPerRow": added}
+            row |= {way: interval(values) for way, values in scores.items()}
+            row["oursOverDuplication"] = interval(scores["ours"] - scores["duplication"])
+            row["oursOverEqualDuplication"] = interval(scores["ours"] - scores["equalDuplication"])
+            rows.append(row)
 print(json.dumps(rows))
