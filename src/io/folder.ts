@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import type { Manifest } from "../models/manifest.js";
 import { readBytes } from "./files.js";
 import { packagePath } from "./paths.js";
@@ -30,7 +31,7 @@ export function readManifest(folder: string): Promise<Manifest> {
 }
 
 export function readModel(folder: string): Promise<StoredModel> {
-  return parseModel(folder, readBytes);
+  return parseModel(folder, readBytes, crc32);
 }
 
 /** The manifest is written last, so a folder that has one is complete. */

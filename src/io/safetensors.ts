@@ -59,8 +59,11 @@ function fromBfloat16(halves: Uint16Array): Float32Array {
   return new Float32Array(new Uint32Array(halves).map((half) => half << 16).buffer);
 }
 
+/** A CRC-32, signed or not. Node's own is many times faster than the portable default. */
+export type Checksum = (bytes: Uint8Array) => number;
+
 /** The tensors are views of `file`. Throws a message fit to follow the file's name. */
-export function decodeSafetensors(file: Uint8Array): TensorFile {
+export function decodeSafetensors(file: Uint8Array, checksum: Checksum = CRC32.buf): TensorFile {
   const headerSize =
     file.length < 8
       ? Infinity
@@ -74,7 +77,7 @@ export function decodeSafetensors(file: Uint8Array): TensorFile {
   // Other writers may leave the tensors unaligned, and such floats cannot be viewed without a copy.
   const rest = file.subarray(8 + headerSize);
   const body = rest.byteOffset % Float32Array.BYTES_PER_ELEMENT === 0 ? rest : new Uint8Array(rest);
-  if (crc32 && crc32 !== String(CRC32.buf(body)))
+  if (crc32 && crc32 !== String(checksum(body) | 0))
     throw new Error("its contents do not match its checksum");
 
   const tensors = new Map<string, { data: Float32Array | Int8Array; shape: number[] }>();

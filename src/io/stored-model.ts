@@ -11,7 +11,7 @@ import type { Model } from "../models/model.js";
 import type { ControlledT5Settings } from "../models/t5/controlled.js";
 import { CrossEncoderJudge, type Judge } from "../scoring/judge.js";
 import { Tokenizer } from "../tokenizer/tokenizer.js";
-import { decodeSafetensors } from "./safetensors.js";
+import { type Checksum, decodeSafetensors } from "./safetensors.js";
 
 export const MANIFEST_FILE = "manifest.json";
 export const TOKENIZER_FILE = "tokenizer.json";
@@ -50,11 +50,20 @@ export function manifestIn(place: string, read: Read): Promise<Manifest> {
 }
 
 /** Reads a model through `read`, which may fetch from a disk or a server. */
-export async function parseModel(place: string, read: Read): Promise<StoredModel> {
+export async function parseModel(
+  place: string,
+  read: Read,
+  checksum?: Checksum,
+): Promise<StoredModel> {
   return {
     manifest: await manifestIn(place, read),
     tokenizer: await parseFile(place, TOKENIZER_FILE, read, (bytes) => new Tokenizer(json(bytes))),
-    weights: (await parseFile(place, WEIGHTS_FILE, read, decodeSafetensors)).weights,
+    weights: await parseFile(
+      place,
+      WEIGHTS_FILE,
+      read,
+      (bytes) => decodeSafetensors(bytes, checksum).weights,
+    ),
   };
 }
 
