@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Random } from "../../src/backend/random.js";
 import { sentenceLevelLoss, wordLevelLoss } from "../../src/models/scsved/consistency.js";
 import { scsved } from "../../src/models/scsved/index.js";
 import { relax } from "../../src/models/scsved/relaxation.js";
@@ -305,4 +306,15 @@ test("scheduled sampling reads the model's guesses in place of the gold tokens",
     );
   expect(logits(1, [7, 8])).toEqual(logits(1, [9, 10]));
   expect(logits(0, [7, 8])).not.toEqual(logits(0, [9, 10]));
+});
+
+test("dropout changes the reconstruction in training only", async () => {
+  const lossOf = async (rate, training) => {
+    const { updates } = await setUp({ "loss.dropout": rate }, "seq2seq-att");
+    const noise = engine.noise(new Random("noise"), { dropout: training });
+    return engine.scope(() => updates(contextOf({ noise })).at(-1).terms.reconstruction.item());
+  };
+  const plain = await lossOf(0, true);
+  expect(await lossOf(0.5, false)).toBe(plain);
+  expect(await lossOf(0.5, true)).not.toBeCloseTo(plain, 3);
 });

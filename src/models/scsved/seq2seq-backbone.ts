@@ -1,4 +1,4 @@
-import type { Tensor } from "../../backend/ops.js";
+import { type Dropout, noDropout, type Tensor } from "../../backend/ops.js";
 import type { Shortlist } from "../../nn/layers.js";
 import { START } from "../../tokenizer/tokens.js";
 import type { TrainingContext } from "../model.js";
@@ -14,12 +14,14 @@ export class Seq2SeqEncodedSource implements EncodedSource {
     /** The probability that a step's input is the model's last prediction, not the gold token. */
     private readonly scheduledSampling: number,
     private readonly context: TrainingContext,
+    private readonly dropout: Dropout = noDropout,
   ) {}
 
   teacherForced(target: Tensor, latent: Tensor | undefined, shortlist?: Shortlist): Tensor {
-    const { model, memory } = this;
+    const { model, memory, dropout } = this;
     const { ops, random } = this.context;
-    const driveOf = (tokens: Tensor): Tensor => model.drive(model.words.forward(tokens), latent);
+    const driveOf = (tokens: Tensor): Tensor =>
+      model.drive(dropout(model.words.forward(tokens)), latent);
     let state = model.start(memory);
     const states = ops.unbind(driveOf(target.slice(1, 0, -1))).map((gold, step): DecoderState => {
       const guessing = step > 0 && random.uniform() < this.scheduledSampling;
@@ -30,7 +32,7 @@ export class Seq2SeqEncodedSource implements EncodedSource {
       );
       return state;
     });
-    return model.logits(states, shortlist);
+    return model.logits(states, shortlist, dropout);
   }
 
   freeRun(

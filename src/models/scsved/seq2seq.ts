@@ -1,4 +1,4 @@
-import type { Ops, Tensor } from "../../backend/ops.js";
+import { type Dropout, noDropout, type Ops, type Tensor } from "../../backend/ops.js";
 import type { ParameterTree } from "../../backend/parameters.js";
 import { type Embedding, Linear, OutputLayer, type Shortlist } from "../../nn/layers.js";
 import { paddingBias, paddingMask } from "../../nn/masks.js";
@@ -79,10 +79,10 @@ export class Seq2Seq {
     );
   }
 
-  encode(source: Tensor): Memory {
+  encode(source: Tensor, dropout: Dropout = noDropout): Memory {
     const mask = paddingMask(source);
     const states = this.encoder.forward(
-      this.words.forward(source).mul(this.settings.wordScale),
+      dropout(this.words.forward(source).mul(this.settings.wordScale)),
       mask,
     );
     return { states, bias: paddingBias(mask), mean: maskedMean(states, mask) };
@@ -113,16 +113,16 @@ export class Seq2Seq {
   }
 
   /** [rows, steps, vocabulary], for the states after each step. */
-  logits(states: DecoderState[], shortlist?: Shortlist): Tensor {
+  logits(states: DecoderState[], shortlist?: Shortlist, dropout: Dropout = noDropout): Tensor {
     const { ops, readout } = this;
     const top = ops.stack(
       states.map(({ layers }) => layers[layers.length - 1].hidden),
       1,
     );
-    if (!readout) return this.output.forward(top, shortlist);
+    if (!readout) return this.output.forward(dropout(top), shortlist);
     const contexts = states.map(({ context }) => context);
     return this.output.forward(
-      readout.forward(ops.concat([top, ops.stack(contexts, 1)], 2)),
+      readout.forward(dropout(ops.concat([top, ops.stack(contexts, 1)], 2))),
       shortlist,
     );
   }
