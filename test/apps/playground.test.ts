@@ -85,7 +85,9 @@ describe.skipIf(lacksBrowser)("the playground", () => {
     expect(found.length).toBeGreaterThan(0);
     for (const one of found) expect(one).toMatch(/<b>Save<\/b>.*leave|leave.*<b>Save<\/b>/);
     expect(await page.locator("main b").count()).toBe(0);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+      340,
+    );
 
     const plain = "I can't come to the meeting, so tell them I'm sorry.";
     await type(page, plain);

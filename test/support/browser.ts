@@ -3,15 +3,19 @@ import { existsSync } from "node:fs";
 import { serve } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { onTestFinished } from "vitest";
 
 const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
-export const lacksBrowser = !existsSync(CHROMIUM);
+/** The path of a stock Firefox to test in. From 1.65 Playwright sends a command that ESR 153 lacks. */
+const { FIREFOX } = process.env;
+export const lacksBrowser = !existsSync(FIREFOX ?? CHROMIUM);
 
 /** A page that lasts as long as the test. */
 export async function newPage(options = {}) {
-  const browser = await chromium.launch({ executablePath: CHROMIUM });
+  const browser = FIREFOX
+    ? await firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+    : await chromium.launch({ executablePath: CHROMIUM });
   onTestFinished(() => browser.close());
   const page = await (await browser.newContext(options)).newPage();
   page.setDefaultTimeout(120_000);
