@@ -40,6 +40,7 @@ const RAW_BLOCKS: [opening: RegExp, closing: RegExp][] = [
   ],
   [/^\{\{[<%]\s*highlight\b/, /\/highlight/],
   [/^<[A-Za-z][\w.:-]*(?=$|\s[^>]*$)/, /(?<!=)>$/],
+  [/^"""/, /"""/],
   [/^\|/, BLANK],
 ];
 const MODULE_STATEMENT =
@@ -63,7 +64,7 @@ const MARKERS = [
   ),
 ];
 
-const GREETING =
+export const GREETING =
   /^(?:dear|hi|hello|hey|greetings|good (?:morning|afternoon|evening)|to whom it may concern)\b/i;
 const SIGN_OFF = new RegExp(
   "^(?:(?:with )?(?:kind|kindest|best|warm|warmest|many) )?(?:regards|wishes|thanks|thank you|best|" +

@@ -1,5 +1,5 @@
 import { LineScanner, LOOKAHEAD, type ScannedLine } from "./layout.js";
-import { instructionLength } from "./payload.js";
+import { instructionLength, withPayloadLinesFixed } from "./payload.js";
 import { blotted, sentencesIn } from "./sentences.js";
 import { findSpans, type Span, type SpanOptions } from "./spans.js";
 import { type Range, withTagsAsBreaks } from "./templates.js";
@@ -132,7 +132,7 @@ export function segmentsOf(text: string, options: SegmentOptions): Segment[] {
   };
   const openingEnd = paragraphEnd(text, sentences[0]?.start ?? 0);
   let payloadEnd = 0;
-  return sentences.flatMap(({ start, end, fixed }) => {
+  const segments = sentences.flatMap(({ start, end, fixed }) => {
     const segment = segmentOf({ start, end, fixed: fixed || start < payloadEnd });
     if (segment.fixed || !options.english) return segment;
     const length = instructionLength(blotted(segment.text, segment.spans));
@@ -147,4 +147,5 @@ export function segmentsOf(text: string, options: SegmentOptions): Segment[] {
       .filter((part) => part.start < part.end)
       .map(segmentOf);
   });
+  return options.english ? withPayloadLinesFixed(text, segments) : segments;
 }

@@ -70,6 +70,31 @@ test.each([
     ["Summarize the following text."],
   ],
   ["a question's payload", "Is this review fair: it was cold", ["Is this review fair:"]],
+  [
+    "a payload after more instructions",
+    "Rate this hotel review. Use one word.\n\nThe bed was hard.\n\nThe view was fine.",
+    ["Rate this hotel review.", "Use one word."],
+  ],
+  [
+    "a payload on the next lines",
+    "Who is wrong in this conversation?\nAda: It is late.\nBo: It is early.",
+    ["Who is wrong in this conversation?"],
+  ],
+  [
+    "a payload after a role",
+    "You are a clerk.\n\nList the dates in the minutes below.\n\nWe met in May.\n\nBe brief.",
+    ["You are a clerk.", "List the dates in the minutes below.", "Be brief."],
+  ],
+  [
+    "a payload above",
+    "The tap drips.\n\nIt is loud.\n\nHow urgent is the request above? Say why.",
+    ["How urgent is the request above?", "Say why."],
+  ],
+  [
+    "a payload in triple quotes",
+    'Be brief.\n"""\nIt is late.\n"""\nGo on.',
+    ["Be brief.", "Go on."],
+  ],
   ["a raw block", "{% raw %}Keep it.{% endraw %}", []],
   [
     "a plural's skeleton",
@@ -89,6 +114,13 @@ test.each([
   "Note: it is late.",
   "Make it so: now.",
 ])("%j is prose", (text) => expect(reworded(text)).toEqual([text]));
+
+test.each([
+  "Hi Ada,\n\nCan you check this report?\n\nI need it today.",
+  "The table below shows the prices.\n\nI need it today.",
+  "Is the water below 5 degrees?\n\nI need it today.",
+  "I need it today.\n\nIs the shelf above the sink free?",
+])("%j has no payload", (text) => expect(reworded(text)).toContain("I need it today."));
 
 describe("any template keeps its structure", () => {
   const words = fc.constantFrom("It is late.", "one cat", "We sent {name} it.", "Go # now", "");
