@@ -30,7 +30,7 @@ async function candidates(
   const { decoding } = model.manifest;
   const manifest = {
     ...model.manifest,
-    decoding: { ...decoding, quality: undefined, judgedPerResult: 1 },
+    decoding: { ...decoding, leastLogProb: undefined, quality: undefined, judgedPerResult: 1 },
   };
   const [logProbs, verdicts] = [new Map<string, number>(), new Map<string, Verdict>()];
   const proposer: Proposer = new ModelProposer(model.generator, manifest);

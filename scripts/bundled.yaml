@@ -5,11 +5,17 @@ decoding:
   rounds: 1
   decoder: beam
   controls:
-    low: [{ change: 0.1 }]
-    medium: [{ change: 0.2 }, { change: 0.3 }, { change: 0.55 }]
+    low: [{ style: light, change: 0.1 }]
+    medium: [{ style: light, change: 0.3 }, { change: 0.2 }, { change: 0.55 }, { change: 0.8 }]
     high: [{ change: 0.55 }, { change: 0.8 }]
-  leastLogProb: { low: -0.24, medium: -0.33, high: -0.38 }
-ranking: { logProb: 1, newWord: 0.03, votes: 0.1 }
+  leastLogProb: { low: -0.6, medium: -0.6, high: -0.6 } # it spares the Judge hopeless candidates
+  quality:
+    bias: 0.81
+    meaning: 0.03
+    fluency: 1.03
+    logProb: 3.97
+    least: { low: 0.75, medium: 0.75, high: 0.7 }
+ranking: { logProb: 0, newWord: 0.03, votes: 0.1 }
 data:
   - {
       name: "Model-written groups and model-labelled candidates, in data/ of the repository",

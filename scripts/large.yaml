@@ -9,8 +9,14 @@ decoding:
     low: [{ style: light, change: 0.2 }]
     medium: [{ style: light, change: 0.45 }, { change: 0.1 }, { change: 0.55 }]
     high: [{ change: 0.55 }, { change: 0.8 }]
-  leastLogProb: { low: -0.27, medium: -0.33, high: -0.5 }
-ranking: { logProb: 1, votes: 0.1 }
+  leastLogProb: { low: -0.6, medium: -0.6, high: -0.6 } # it spares the Judge hopeless candidates
+  quality:
+    bias: 1.27
+    meaning: 0.13
+    fluency: 0.74
+    logProb: 3.75
+    least: { low: 0.75, medium: 0.75, high: 0.7 }
+ranking: { logProb: 0, newWord: 0.03, votes: 0.1 }
 data:
   - { name: "Model-written groups, in data/ of the repository", licence: MIT }
   - { name: "Sentences of Tatoeba, by the contributors of tatoeba.org", licence: CC BY 2.0 FR }

@@ -44,6 +44,8 @@ function leadsInLike(source: string, target: string): boolean {
   return target.endsWith(ending) && target.split(":").length === source.split(":").length;
 }
 
+const GENDERS = [/\b(?:he|him|his|himself)\b/i, /\b(?:she|her|hers|herself)\b/i];
+
 /** For our own candidates only: another writer may copy, or use a rare word. */
 export const PROPOSAL_GUARDS: Check[] = [
   { reason: "no-words", message: "it has no words", fails: (target) => plainForm(target) === "" },
@@ -78,6 +80,12 @@ export const PROPOSAL_GUARDS: Check[] = [
     reason: "invented",
     message: "it has a word that neither the input nor the dictionary has",
     fails: (target, { source, english }) => inventedSpans(source, target, english).some(isRareWord),
+  },
+  {
+    reason: "invented",
+    message: 'it has a "he" or "she" that the input lacks',
+    fails: (target, { source, english }) =>
+      english && GENDERS.some((pronoun) => pronoun.test(target) && !pronoun.test(source)),
   },
 ];
 

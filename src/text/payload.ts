@@ -3,7 +3,7 @@ import { GREETING } from "./layout.js";
 import type { Segment } from "./segments.js";
 
 const TASK =
-  "translate|classify|categori[sz]e|label|tag|rate|score|summari[sz]e|rewrite|reword|rephrase|" +
+  "translate|locali[sz]e|classify|categori[sz]e|label|tag|rate|score|summari[sz]e|rewrite|reword|rephrase|" +
   "paraphrase|proofread|correct|fix|edit|improve|simplify|shorten|expand|complete|continue|" +
   "convert|turn|format|extract|identify|detect|analy[sz]e|evaluate|determine|decide|answer|" +
   "reply|respond|explain|define|solve|calculate|count|sort|repeat|spell|check|review|say";
@@ -30,6 +30,8 @@ const OTHER_TASK =
 const ASKS = new RegExp(`^${POLITE}(?:${TASK}|${OTHER_TASK})\\b|\\?$`, "i");
 const POINTS_ABOVE = /\bthe (?:(?:\w+ ){1,3}above(?! (?:the|an?)\b| \d)|above|preceding)\b/i;
 const POINTS_ON = /\bthe (?:(?:\w+ ){1,3}below(?! (?:the|an?)\b| \d)|following)\b|^below\b/i;
+/** A speaker's turn, or one of several versions. */
+const LABELLED_LINE = /^\p{Lu}\w*(?: \w+)?: /u;
 const LABELLED_MATERIAL = new RegExp(`^(?:${LABEL}|context):\\s`, "i");
 
 /**
@@ -38,8 +40,8 @@ const LABELLED_MATERIAL = new RegExp(`^(?:${LABEL}|context):\\s`, "i");
  */
 export function instructionLength(plain: string): number | undefined {
   if (LABELLED_MATERIAL.test(plain)) return 0;
-  const colon = plain.search(/:(?=\s|$)/);
-  const instruction = colon < 0 ? plain : plain.slice(0, colon + 1);
+  const colon = plain.search(/(?<=:|\s(?:[-=]>|→))(?=\s|$)/);
+  const instruction = colon < 0 ? plain : plain.slice(0, colon);
   const isTask = OPENS_WITH_TASK.test(instruction);
   const announces =
     colon < 0
@@ -64,11 +66,19 @@ export function withPayloadLinesFixed(text: string, segments: Segment[]): Segmen
     paragraph += Number(/\n[ \t\r>]*\n/.test(gap));
     return { line, paragraph };
   });
+  const labelled = new Set(
+    places.flatMap(({ line }, at) =>
+      line !== places[at - 1]?.line && LABELLED_LINE.test(segments[at].text) ? line : [],
+    ),
+  );
   const [pointOn, pointBack] = [new Set<number>(), new Set<number>()];
   for (const [at, { text: own, fixed }] of segments.entries()) {
-    if (fixed || !ASKS.test(own)) continue;
+    // A rule under an instruction makes a heading of it. Other headings announce nothing.
+    if (!ASKS.test(own) || (fixed && !own.endsWith("."))) continue;
     if (POINTS_ABOVE.test(own)) pointBack.add(places[at].paragraph);
-    else if (POINTS_ON.test(own) || POINTS_AT_MATERIAL.test(own)) pointOn.add(places[at].line);
+    const { line } = places[at];
+    const beforeTurns = labelled.has(line + 1) && labelled.has(line + 2) && !labelled.has(line);
+    if (POINTS_ON.test(own) || POINTS_AT_MATERIAL.test(own) || beforeTurns) pointOn.add(line);
   }
   let fixedTo = -1;
   return segments.map((segment, at) => {

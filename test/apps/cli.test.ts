@@ -135,7 +135,11 @@ describe("setup", () => {
 
 test("info describes the model and the engine", () => {
   const { manifest, engine } = JSON.parse(otherwords(["info", "--json"]).stdout);
-  expect(manifest).toMatchObject({ format: 1, language: "en", quantisation: "int8-rows-7bit" });
+  expect(manifest).toMatchObject({
+    format: 1,
+    language: "en",
+    quantisation: "int8-rows-7bit-standardised",
+  });
   expect(engine).toBe("native");
   expect(otherwords(["info"]).stdout).toMatch(/data .*Tatoeba/);
 });

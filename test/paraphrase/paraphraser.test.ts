@@ -112,7 +112,7 @@ test("a signal stops a stream, and a disposed paraphraser refuses work", async (
 
 test.each([
   ["I think that you should send $1,250.50 to account 12-AB-7.", ["$1,250.50", "12-AB-7"]],
-  ["Can you tell me when Anika will be in Cafe\u0301 Zoë 🙂?", ["Anika", "Cafe\u0301 Zoë", "🙂"]],
+  ["I need to book a table for Anika at Cafe\u0301 Zoë 🙂", ["Anika", "Cafe\u0301 Zoë", "🙂"]],
   [
     "I don't think that {name} can open <b>Save</b> or \uE000.",
     ["{name}", "<b>Save</b>", "\uE000"],

@@ -95,6 +95,13 @@ test.each([
     'Be brief.\n"""\nIt is late.\n"""\nGo on.',
     ["Be brief.", "Go on."],
   ],
+  ["a payload after an arrow", "Translate it -> It is late.", ["Translate it ->"]],
+  ["a payload under a rule", "Sort this list.\n---\nIt is late.", []],
+  [
+    "labelled lines after a request",
+    "Choose the kinder one.\n\nOption 1: Go away.\nOption 2: Do leave.",
+    ["Choose the kinder one."],
+  ],
   ["a raw block", "{% raw %}Keep it.{% endraw %}", []],
   [
     "a plural's skeleton",
