@@ -25,6 +25,8 @@ const PLACEHOLDER_OR_ENTITY =
   String.raw`<%[=-](?:[^%\n]|%(?!>)){1,300}%>|\$t\((?:[^()\n]|\([^()\n]{0,100}\)){1,200}\)|` +
   String.raw`\$\w{1,50}\$|@(?:\.\w{1,20})?:[\w.]{0,100}\w|(?<!\S)#(?![\w#{])|` +
   String.raw`&#?\w{1,10};|(?<!\w):[a-z_+-]{2,40}:`;
+/** Between the forms of a message, in vue-i18n and Polyglot. */
+const PLURAL_SEPARATOR = String.raw`(?<!\S)\|{1,4}(?!\S)`;
 const BRACED = String.raw`[$#%]?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}){1,200}\}`;
 /** A footnote's mark belongs to the word before it. */
 const FOOTNOTE = String.raw`(?<![\p{L}\p{N}])[\p{L}\p{N}]{0,40}[,;]?(?:\[\^[^\]\s]{1,50}\]){1,20}`;
@@ -86,6 +88,7 @@ export const RULES: [SpanKind, string][] = [
   ["markup", String.raw`${STATEMENT_TAG}|\{\{[~-]?\s?(?:[#^/]|else\b)[^{}]{0,200}\}\}`],
   ["literal", PLACEHOLDER_OR_ENTITY],
   ["markup", String.raw`<(?:[/!]?[A-Za-z-][^<>\n]{0,300}|/?\d{1,2}/?)>|${UNNUMBERED_ARGUMENT}`],
+  ["markup", PLURAL_SEPARATOR],
   ["literal", EMPHASIS],
   ["literal", String.raw`${BRACED}|\[\[?[^\[\]\n]{1,60}\]\]?`],
   ["literal", `${TEX_MATHS}|${ESCAPED}`],

@@ -19,6 +19,8 @@ test.each([
   ["invented", "We can meet soon.", "Let's meet on Friday."],
   ["invented", "The parcel is late.", "The parcle is delayed."],
   ["invented", "The nurse left their keys.", "The nurse forgot her keys."],
+  ["protected", "|||| Delete them?", "||| Remove them?"],
+  ["protected", "no cars | one car", "no vehicles, one vehicle"],
   ["garbled", "The parcel is late.", "The \uFFFD is delayed."],
   ["copy", "Please say what's new.", "Say what is new, please."],
   ["grammar", 'At noon she said "We won."', 'She said "We won." at noon'],
