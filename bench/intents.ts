@@ -52,7 +52,6 @@ async function augmented(rows: Row[], withEncoder: boolean): Promise<Row[]> {
   await writeSafely(input, jsonLines(rows));
   await augment(input, {
     out,
-    overwrite: true,
     settings: paraphraseSettings.parse({ count: COUNT }),
     openBackend,
     ...(withEncoder && { openEncoder: async () => ({ embed, dispose: async () => {} }) }),

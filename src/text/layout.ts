@@ -24,6 +24,7 @@ const LINE_PREFIX =
   /^\s*(?:(?:[-*+•:]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\]|\[\^[^\]\s]{1,50}\]:)\s+|>(?![=\d])\s*){0,40}/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const BLANK = /^$/;
+export const PARAGRAPH_BREAK = /\n[ \t\r>]*\n/;
 
 /** Blocks without prose that may run over several lines: how the first begins, and the last ends. */
 const RAW_BLOCKS: [opening: RegExp, closing: RegExp][] = [

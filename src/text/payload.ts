@@ -1,5 +1,5 @@
 // A prompt's payload: the text that it asks to have translated, classified or the like.
-import { GREETING } from "./layout.js";
+import { GREETING, PARAGRAPH_BREAK } from "./layout.js";
 import type { Segment } from "./segments.js";
 
 const TASK =
@@ -63,7 +63,7 @@ export function withPayloadLinesFixed(text: string, segments: Segment[]): Segmen
   const places = segments.map(({ start }, at) => {
     const gap = at === 0 ? "" : text.slice(segments[at - 1].end, start);
     line += Number(gap.includes("\n"));
-    paragraph += Number(/\n[ \t\r>]*\n/.test(gap));
+    paragraph += Number(PARAGRAPH_BREAK.test(gap));
     return { line, paragraph };
   });
   const labelled = new Set(

@@ -1,4 +1,4 @@
-import { LineScanner, LOOKAHEAD, type ScannedLine } from "./layout.js";
+import { LineScanner, LOOKAHEAD, PARAGRAPH_BREAK, type ScannedLine } from "./layout.js";
 import { instructionLength, withPayloadLinesFixed } from "./payload.js";
 import { blotted, sentencesIn } from "./sentences.js";
 import { findSpans, type Span, type SpanOptions } from "./spans.js";
@@ -105,7 +105,7 @@ export function clausesOf({
 }
 
 function paragraphEnd(text: string, from: number): number {
-  const blankLine = /\n[ \t\r>]*\n/g;
+  const blankLine = new RegExp(PARAGRAPH_BREAK, "g");
   blankLine.lastIndex = from;
   return blankLine.exec(text)?.index ?? text.length;
 }

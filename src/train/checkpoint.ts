@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type { Weights } from "../backend/weights.js";
 import { InputError, messageOf } from "../errors.js";
 import { readBytes } from "../io/files.js";
@@ -65,7 +66,7 @@ export async function writeCheckpoint(
 export async function readCheckpoint(path: string): Promise<Checkpoint> {
   const bytes = await readBytes(path);
   try {
-    const { weights, metadata } = decodeSafetensors(bytes);
+    const { weights, metadata } = decodeSafetensors(bytes, crc32);
     const run = JSON.parse(metadata.run);
     checkFormat(run, CHECKPOINT_FORMAT, path);
     const under = (prefix: string): Weights =>
